@@ -1,0 +1,144 @@
+// Package helmrecord reads and edits Helm's release records.
+//
+// It does not use Helm's storage driver, which skips or panics on a record that
+// it cannot decode, drops the fields of other Helm versions, and writes without
+// a resourceVersion.
+package helmrecord
+
+import (
+	"bytes"
+	"compress/gzip"
+	"encoding/base64"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/tidwall/sjson"
+	"helm.sh/helm/v3/pkg/release"
+	helmtime "helm.sh/helm/v3/pkg/time"
+)
+
+const (
+	// MaxInflated bounds the memory that one record can take.
+	MaxInflated = 64 << 20
+	// MaxStored is the most that Kubernetes stores in a Secret or ConfigMap.
+	MaxStored = 1 << 20
+)
+
+// ErrTooLarge marks a record that may be sound, but that eksfix will not inflate.
+var ErrTooLarge = fmt.Errorf("it inflates past eksfix's limit of %d MiB", MaxInflated>>20)
+
+// Record is the part of a release record that eksfix reads.
+type Record struct {
+	Info  *Info `json:"info"`
+	Chart struct {
+		Metadata struct {
+			Name    string `json:"name"`
+			Version string `json:"version"`
+		} `json:"metadata"`
+	} `json:"chart"`
+	Config   json.RawMessage `json:"config"`
+	Manifest string          `json:"manifest"`
+	Hooks    []release.Hook  `json:"hooks"`
+	// ApplyMethod is "ssa" when Helm 4 used server-side apply.
+	ApplyMethod string `json:"apply_method"`
+}
+
+// Info is a record's status block.
+type Info struct {
+	Status       release.Status `json:"status"`
+	Description  string         `json:"description"`
+	LastDeployed helmtime.Time  `json:"last_deployed"`
+	Deleted      helmtime.Time  `json:"deleted"`
+}
+
+// Decode reads a payload: base64 of JSON, usually gzipped.
+func Decode(payload []byte) (*Record, error) {
+	document, err := inflate(payload)
+	if err != nil {
+		return nil, err
+	}
+	var record Record
+	// The decoder's own message can quote the record, values included.
+	if json.Unmarshal(document, &record) != nil {
+		return nil, errors.New("its content is not a release in JSON")
+	}
+	if record.Info == nil || record.Info.Status == "" {
+		return nil, errors.New("it has no status")
+	}
+	return &record, nil
+}
+
+// Edit lists the fields to change. Those left empty stay as they are.
+type Edit struct {
+	Status      release.Status
+	Description string
+}
+
+// Apply returns the payload with the edit spliced in. Every other byte of the JSON is kept.
+func (e Edit) Apply(payload []byte) ([]byte, error) {
+	if e == (Edit{}) {
+		return payload, nil
+	}
+	document, err := inflate(payload)
+	if err != nil {
+		return nil, err
+	}
+	for _, field := range [][2]string{{"info.status", string(e.Status)}, {"info.description", e.Description}} {
+		if field[1] == "" {
+			continue
+		}
+		if document, err = sjson.SetBytes(document, field[0], field[1]); err != nil {
+			return nil, fmt.Errorf("setting %s: %w", field[0], err)
+		}
+	}
+	edited, err := deflate(document)
+	if err != nil {
+		return nil, err
+	}
+	// A repeated key, or one in another case, would make Helm read something else.
+	if record, err := Decode(edited); err != nil || e.Status != "" && record.Info.Status != e.Status {
+		return nil, errors.New("the record's JSON is too unusual to edit safely")
+	}
+	return edited, nil
+}
+
+func inflate(payload []byte) ([]byte, error) {
+	if len(payload) == 0 {
+		return nil, errors.New(`its "release" key is missing or empty`)
+	}
+	raw, err := base64.StdEncoding.AppendDecode(nil, payload)
+	if err != nil {
+		return nil, errors.New("its content is not base64")
+	}
+	if !bytes.HasPrefix(raw, []byte{0x1f, 0x8b, 0x08}) {
+		return raw, nil
+	}
+	damaged := errors.New("its gzip stream is damaged")
+	reader, err := gzip.NewReader(bytes.NewReader(raw))
+	if err != nil {
+		return nil, damaged
+	}
+	document, err := io.ReadAll(io.LimitReader(reader, MaxInflated+1))
+	switch {
+	case err != nil:
+		return nil, damaged
+	case len(document) > MaxInflated:
+		return nil, ErrTooLarge
+	}
+	return document, nil
+}
+
+func deflate(document []byte) ([]byte, error) {
+	var packed bytes.Buffer
+	writer, err := gzip.NewWriterLevel(&packed, gzip.BestCompression)
+	if err != nil {
+		return nil, err
+	}
+	_, err = writer.Write(document)
+	if err := errors.Join(err, writer.Close()); err != nil {
+		return nil, err
+	}
+	return base64.StdEncoding.AppendEncode(nil, packed.Bytes()), nil
+}

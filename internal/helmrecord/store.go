@@ -1,0 +1,121 @@
+package helmrecord
+
+import (
+	"context"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/eksfix/eksfix/internal/kubeapi"
+	"github.com/eksfix/eksfix/pkg/state"
+)
+
+const payloadKey = "release"
+
+// Stored is a whole record object. Exactly one field is set. It holds secrets.
+type Stored struct {
+	Secret    *corev1.Secret    `json:"secret,omitempty"`
+	ConfigMap *corev1.ConfigMap `json:"configMap,omitempty"`
+}
+
+// List returns the headers of the records in a namespace ("" for all), of one
+// release if named, ordered by namespace, release and revision.
+func List(ctx context.Context, kube *state.Kube, driver Driver, namespace, release string) ([]Header, error) {
+	options := metav1.ListOptions{LabelSelector: "owner=helm"}
+	if release != "" {
+		options.LabelSelector += ",name=" + release
+	}
+	client := kube.Metadata.Resource(Ref{Driver: driver}.Object().GroupVersionResource()).Namespace(namespace)
+	headers, err := kubeapi.List(ctx, options, client.List, func(page *metav1.PartialObjectMetadataList) (found []Header) {
+		for i := range page.Items {
+			if header, ok := headerOf(driver, &page.Items[i].ObjectMeta); ok {
+				found = append(found, header)
+			}
+		}
+		return found
+	})
+	slices.SortFunc(headers, compareHeaders)
+	return headers, err
+}
+
+// Get reads the object that now has the ref's name.
+func Get(ctx context.Context, kube *state.Kube, ref Ref) (stored Stored, err error) {
+	if ref.Driver == ConfigMaps {
+		stored.ConfigMap, err = kube.Typed.CoreV1().ConfigMaps(ref.Namespace).Get(ctx, ref.Name, metav1.GetOptions{})
+	} else {
+		stored.Secret, err = kube.Typed.CoreV1().Secrets(ref.Namespace).Get(ctx, ref.Name, metav1.GetOptions{})
+	}
+	return stored, err
+}
+
+// Meta is the object's metadata, to read or to change.
+func (s Stored) Meta() *metav1.ObjectMeta {
+	if s.ConfigMap != nil {
+		return &s.ConfigMap.ObjectMeta
+	}
+	return &s.Secret.ObjectMeta
+}
+
+// Header describes the object as it is now.
+func (s Stored) Header() Header {
+	driver := Secrets
+	if s.ConfigMap != nil {
+		driver = ConfigMaps
+	}
+	header, _ := headerOf(driver, s.Meta())
+	return header
+}
+
+// Payload is the encoded release.
+func (s Stored) Payload() []byte {
+	if s.ConfigMap != nil {
+		return []byte(s.ConfigMap.Data[payloadKey])
+	}
+	return s.Secret.Data[payloadKey]
+}
+
+// Update replaces the payload and status label together, provided that the
+// object has not changed since it was read. An empty label is removed.
+func (s Stored) Update(ctx context.Context, kube *state.Kube, payload []byte, label string, dryRun bool) (err error) {
+	s = s.clone()
+	if metav1.SetMetaDataLabel(s.Meta(), "status", label); label == "" {
+		delete(s.Meta().Labels, "status")
+	}
+	options := metav1.UpdateOptions{FieldManager: FieldManager, DryRun: kubeapi.DryRun(dryRun)}
+	if s.ConfigMap != nil {
+		s.ConfigMap.Data[payloadKey] = string(payload)
+		_, err = kube.Typed.CoreV1().ConfigMaps(s.ConfigMap.Namespace).Update(ctx, s.ConfigMap, options)
+	} else {
+		s.Secret.Data[payloadKey] = payload
+		_, err = kube.Typed.CoreV1().Secrets(s.Secret.Namespace).Update(ctx, s.Secret, options)
+	}
+	return err
+}
+
+// Create stores a deleted record again.
+func (s Stored) Create(ctx context.Context, kube *state.Kube, dryRun bool) (err error) {
+	s = s.clone()
+	meta := s.Meta()
+	meta.UID, meta.ResourceVersion, meta.ManagedFields = "", "", nil
+	options := metav1.CreateOptions{FieldManager: FieldManager, DryRun: kubeapi.DryRun(dryRun)}
+	if s.ConfigMap != nil {
+		_, err = kube.Typed.CoreV1().ConfigMaps(meta.Namespace).Create(ctx, s.ConfigMap, options)
+	} else {
+		_, err = kube.Typed.CoreV1().Secrets(meta.Namespace).Create(ctx, s.Secret, options)
+	}
+	return err
+}
+
+// Delete removes the object, provided that it has not changed since it was read.
+func (s Stored) Delete(ctx context.Context, kube *state.Kube, dryRun bool) error {
+	ref := s.Header().Ref
+	return kube.Metadata.Resource(ref.Object().GroupVersionResource()).Namespace(ref.Namespace).Delete(ctx, ref.Name, metav1.DeleteOptions{
+		Preconditions: &metav1.Preconditions{UID: &ref.UID, ResourceVersion: &ref.ResourceVersion},
+		DryRun:        kubeapi.DryRun(dryRun),
+	})
+}
+
+func (s Stored) clone() Stored {
+	return Stored{Secret: s.Secret.DeepCopy(), ConfigMap: s.ConfigMap.DeepCopy()}
+}

@@ -1,0 +1,63 @@
+// Package kubeapi holds what every reader and writer of the Kubernetes API shares.
+package kubeapi
+
+import (
+	"context"
+
+	"golang.org/x/sync/errgroup"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+const (
+	pageSize    = 2000
+	maxRestarts = 2
+	maxInFlight = 32
+)
+
+// List reads a list to its end, a page at a time, and keeps only what trim
+// makes of each page. It starts over if the continue token expires.
+func List[Page metav1.ListInterface, T any](ctx context.Context, options metav1.ListOptions,
+	list func(context.Context, metav1.ListOptions) (Page, error), trim func(Page) []T,
+) ([]T, error) {
+	var all []T
+	options.Limit = pageSize
+	for restarts := 0; ; {
+		page, err := list(ctx, options)
+		if apierrors.IsResourceExpired(err) && restarts < maxRestarts {
+			all, options.Continue = nil, ""
+			restarts++
+			continue
+		}
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, trim(page)...)
+		if options.Continue = page.GetContinue(); options.Continue == "" {
+			return all, nil
+		}
+	}
+}
+
+// Each maps the items, several at a time, and keeps their order.
+func Each[In, Out any](items []In, read func(In) Out) []Out {
+	results := make([]Out, len(items))
+	var group errgroup.Group
+	group.SetLimit(maxInFlight)
+	for i, item := range items {
+		group.Go(func() error {
+			results[i] = read(item)
+			return nil
+		})
+	}
+	_ = group.Wait() // No function returns an error.
+	return results
+}
+
+// DryRun is the dryRun option of a write.
+func DryRun(on bool) []string {
+	if on {
+		return []string{metav1.DryRunAll}
+	}
+	return nil
+}

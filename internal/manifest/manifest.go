@@ -1,0 +1,125 @@
+// Package manifest reads the objects out of a rendered Helm manifest.
+package manifest
+
+import (
+	"bufio"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	utilyaml "k8s.io/apimachinery/pkg/util/yaml"
+	"sigs.k8s.io/yaml"
+
+	"github.com/eksfix/eksfix/internal/text"
+	"github.com/eksfix/eksfix/pkg/state"
+)
+
+// KeepAnnotation, set to "keep", stops Helm from deleting an object.
+const KeepAnnotation = "helm.sh/resource-policy"
+
+// Entry is what eksfix keeps of an object in a manifest. It holds no values.
+type Entry struct {
+	state.Object
+	// Kept means that uninstall leaves the object alone.
+	Kept bool `json:"kept,omitempty"`
+	// PodSelector finds the pods of a workload.
+	PodSelector string `json:"podSelector,omitempty"`
+	// DeletesClaims marks a StatefulSet that takes its volume claims with it.
+	DeletesClaims bool `json:"deletesClaims,omitempty"`
+}
+
+type document struct {
+	APIVersion string `json:"apiVersion"`
+	Kind       string `json:"kind"`
+	Metadata   struct {
+		Name        string                     `json:"name"`
+		Namespace   string                     `json:"namespace"`
+		Annotations map[string]json.RawMessage `json:"annotations"`
+	} `json:"metadata"`
+	Spec  json.RawMessage `json:"spec"`
+	Items json.RawMessage `json:"items"`
+}
+
+// Parse lists a manifest's objects in order, with List kinds flattened.
+func Parse(manifest string) ([]Entry, error) {
+	var entries []Entry
+	err := eachDocument(manifest, func(doc document, _ []byte) {
+		entries = append(entries, doc.entry())
+	})
+	return entries, err
+}
+
+// eachDocument reports errors by position only, since a parser's message can quote a secret.
+func eachDocument(manifest string, visit func(doc document, asJSON []byte)) error {
+	reader := utilyaml.NewYAMLReader(bufio.NewReader(strings.NewReader(manifest)))
+	for number := 1; ; number++ {
+		source, err := reader.Read()
+		if errors.Is(err, io.EOF) {
+			return nil
+		}
+		if err == nil {
+			source, err = yaml.YAMLToJSON(source)
+		}
+		if err != nil || flatten(source, visit) != nil {
+			return fmt.Errorf("document %d of its manifest is not a Kubernetes object in YAML", number)
+		}
+	}
+}
+
+func flatten(asJSON []byte, visit func(document, []byte)) error {
+	var doc document
+	if err := json.Unmarshal(asJSON, &doc); err != nil {
+		return err
+	}
+	if !strings.HasSuffix(doc.Kind, "List") || doc.Items == nil {
+		if doc.Kind != "" {
+			visit(doc, asJSON)
+		}
+		return nil
+	}
+	var items []json.RawMessage
+	if err := json.Unmarshal(doc.Items, &items); err != nil {
+		return err
+	}
+	for _, item := range items {
+		if err := flatten(item, visit); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (d document) entry() Entry {
+	kind := schema.FromAPIVersionAndKind(text.Clean(d.APIVersion), text.Clean(d.Kind))
+	entry := Entry{Object: state.Object{
+		Group: kind.Group, Version: kind.Version, Kind: kind.Kind,
+		Namespace: text.Clean(d.Metadata.Namespace), Name: text.Clean(d.Metadata.Name),
+	}}
+	var policy string
+	if json.Unmarshal(d.Metadata.Annotations[KeepAnnotation], &policy) == nil {
+		entry.Kept = strings.EqualFold(strings.TrimSpace(policy), "keep")
+	}
+	switch {
+	case kind.Group == "batch" && kind.Kind == "Job":
+		entry.PodSelector = "job-name=" + entry.Name
+	case kind.Group == "apps":
+		var spec struct {
+			Selector  *metav1.LabelSelector `json:"selector"`
+			Retention struct {
+				WhenDeleted string `json:"whenDeleted"`
+			} `json:"persistentVolumeClaimRetentionPolicy"`
+		}
+		// A spec that the server would reject made no pods.
+		if json.Unmarshal(d.Spec, &spec) == nil && spec.Selector != nil {
+			if selector, err := metav1.LabelSelectorAsSelector(spec.Selector); err == nil {
+				entry.PodSelector = selector.String()
+			}
+		}
+		entry.DeletesClaims = spec.Retention.WhenDeleted == "Delete"
+	}
+	return entry
+}

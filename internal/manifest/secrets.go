@@ -1,0 +1,61 @@
+package manifest
+
+import (
+	"bytes"
+	"encoding/base64"
+	"encoding/json"
+	"slices"
+)
+
+// Secrets returns the Secret data and environment values in a manifest, so
+// that a message that repeats one can be redacted.
+func Secrets(manifest string) []string {
+	var found []string
+	// What could be read before a bad document is still worth hiding.
+	_ = eachDocument(manifest, func(doc document, asJSON []byte) {
+		walk(decode(asJSON), nil, func(path []string, value string) {
+			switch {
+			case doc.Kind == "Secret" && path[0] == "data":
+				if plain, err := base64.StdEncoding.DecodeString(value); err == nil {
+					found = append(found, string(plain))
+				}
+				found = append(found, value)
+			case doc.Kind == "Secret" && path[0] == "stringData",
+				path[len(path)-1] == "value" && slices.Contains(path, "env"):
+				found = append(found, value)
+			}
+		})
+	})
+	return found
+}
+
+// Values returns every string and number in a JSON document, such as a release's values.
+func Values(asJSON []byte) []string {
+	var found []string
+	walk(decode(asJSON), nil, func(_ []string, value string) { found = append(found, value) })
+	return found
+}
+
+func decode(asJSON []byte) (tree any) {
+	decoder := json.NewDecoder(bytes.NewReader(asJSON))
+	decoder.UseNumber()
+	_ = decoder.Decode(&tree) // Absent values decode to nothing.
+	return tree
+}
+
+func walk(node any, path []string, leaf func(path []string, value string)) {
+	switch node := node.(type) {
+	case map[string]any:
+		for key, child := range node {
+			walk(child, append(path, key), leaf)
+		}
+	case []any:
+		for _, child := range node {
+			walk(child, path, leaf)
+		}
+	case string:
+		leaf(path, node)
+	case json.Number:
+		leaf(path, node.String())
+	}
+}

@@ -1,0 +1,156 @@
+package sources
+
+import (
+	"context"
+	"slices"
+
+	"helm.sh/helm/v3/pkg/release"
+
+	"github.com/eksfix/eksfix/internal/kubeapi"
+	"github.com/eksfix/eksfix/internal/manifest"
+	"github.com/eksfix/eksfix/pkg/state"
+)
+
+// HelmTroubles looks closely at each release whose latest revision is locked,
+// failed or unreadable.
+var HelmTroubles = &state.Source[[]Trouble]{
+	Name:  "helm-troubles",
+	Needs: []state.Input{HelmIndex},
+	Uses:  []state.Input{APIs},
+	Fetch: fetchHelmTroubles,
+}
+
+// Trouble is the evidence about one such release.
+type Trouble struct {
+	Release
+	// Current is the latest revision.
+	Current Revision `json:"current"`
+	// Deployed is the newest earlier revision that is deployed, if any.
+	Deployed *Revision `json:"deployed,omitempty"`
+	// Target is where a rollback would go: the revision asked for, else Deployed.
+	Target *Revision `json:"target,omitempty"`
+	// Live holds the objects that were looked up, by ID.
+	Live map[string]Live `json:"live,omitempty"`
+	// Removed are the objects, in Current or Target, whose API is no longer served.
+	Removed []state.Object `json:"removed,omitempty"`
+
+	Pods []ReleasePod `json:"pods,omitempty"`
+	// PodsUnread says why Pods may be incomplete.
+	PodsUnread string `json:"podsUnread,omitempty"`
+	Holders
+}
+
+func fetchHelmTroubles(ctx context.Context, clients state.Clients, st *state.State) ([]Trouble, error) {
+	kube, err := clients.Kube(ctx)
+	if err != nil {
+		return nil, err
+	}
+	// Without discovery every object counts as unknown, which plans treat with care.
+	served, _ := APIs.Get(st)
+	inspector := troubleInspector{revisionReader{kube, served}, st.Options, newHolderFinder(ctx, kube, served)}
+
+	suspects := slices.DeleteFunc(slices.Clone(HelmIndex.Value(st)), func(r Release) bool {
+		latest := r.Latest()
+		settled := latest.Label == release.StatusDeployed || latest.Label == release.StatusUninstalled
+		return settled && !latest.Touched && st.Scope.Release == ""
+	})
+	var troubles []Trouble
+	for _, trouble := range kubeapi.Each(suspects, func(r Release) *Trouble { return inspector.inspect(ctx, r) }) {
+		if trouble != nil {
+			troubles = append(troubles, *trouble)
+		}
+	}
+	return troubles, nil
+}
+
+type troubleInspector struct {
+	revisionReader
+	options state.Options
+	holders *holderFinder
+}
+
+func troubled(status release.Status) bool { return Locked(status) || status == release.StatusFailed }
+
+func (in troubleInspector) inspect(ctx context.Context, r Release) *Trouble {
+	t := &Trouble{Release: r, Current: in.read(ctx, r.Latest(), troubled)}
+	switch {
+	case t.Current.Gone && len(r.History) > 1:
+		r.History = r.History[:len(r.History)-1]
+		return in.inspect(ctx, r)
+	case t.Current.Corrupt != "" || t.Current.Unread != "":
+		return t
+	case !troubled(t.Current.Status):
+		return nil
+	}
+	in.readEarlier(ctx, t)
+	t.Live = LookUp(ctx, in.kube, in.served, in.objectsInQuestion(t))
+	t.Pods, t.PodsUnread = releasePods(ctx, in.kube, t.Current)
+	if Locked(t.Current.Status) {
+		t.Holders = in.holders.find(ctx, t.ReleaseName)
+	}
+	entries := t.Current.Objects
+	if t.Target != nil {
+		entries = slices.Concat(entries, Without(t.Target.Objects, entries))
+	}
+	for _, entry := range entries {
+		if in.served.Removed(entry.Object) {
+			t.Removed = append(t.Removed, entry.Object)
+		}
+	}
+	return t
+}
+
+func (in troubleInspector) readEarlier(ctx context.Context, t *Trouble) {
+	for _, header := range slices.Backward(t.History[:len(t.History)-1]) {
+		asked := header.Revision == in.options.Revision
+		maybeDeployed := t.Deployed == nil && (header.Label == release.StatusDeployed || header.Touched)
+		if !asked && !maybeDeployed {
+			continue
+		}
+		revision := in.read(ctx, header, always)
+		if asked && !revision.Gone {
+			t.Target = &revision
+		}
+		unreadButLabelled := revision.Unread != "" && header.Label == release.StatusDeployed
+		if maybeDeployed && (revision.Status == release.StatusDeployed || unreadButLabelled) {
+			t.Deployed = &revision
+		}
+	}
+	if in.options.Revision == 0 {
+		t.Target = t.Deployed
+	}
+}
+
+// objectsInQuestion keeps a scan cheap: it looks up only the objects on which
+// the revisions differ, unless the plan that was asked for touches them all.
+func (in troubleInspector) objectsInQuestion(t *Trouble) []manifest.Entry {
+	current := t.Current.Objects
+	var entries []manifest.Entry
+	switch {
+	case in.options.Remedy == "rollback" || in.options.Remedy == "uninstall":
+		entries = slices.Clone(current)
+		hooks := t.Current.Hooks
+		if t.Target != nil {
+			entries = append(entries, t.Target.Objects...)
+			hooks = slices.Concat(hooks, t.Target.Hooks)
+		}
+		for _, hook := range hooks {
+			entries = append(entries, hook.Entry)
+		}
+	case Locked(t.Current.Status) && (t.Deployed == nil || t.Current.Status == release.StatusUninstalling):
+		entries = slices.Clone(current)
+	}
+	if t.Deployed != nil {
+		entries = slices.Concat(entries, Without(current, t.Deployed.Objects), Without(t.Deployed.Objects, current))
+	}
+	return entries
+}
+
+// Without returns the entries that are not among the others.
+func Without(entries, others []manifest.Entry) []manifest.Entry {
+	excluded := make(map[string]bool, len(others))
+	for _, other := range others {
+		excluded[other.ID()] = true
+	}
+	return slices.DeleteFunc(slices.Clone(entries), func(entry manifest.Entry) bool { return excluded[entry.ID()] })
+}

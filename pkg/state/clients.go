@@ -1,0 +1,33 @@
+package state
+
+import (
+	"context"
+	"time"
+
+	"k8s.io/client-go/dynamic"
+	"k8s.io/client-go/kubernetes"
+	"k8s.io/client-go/metadata"
+	"k8s.io/client-go/rest"
+)
+
+// Clients connects on first use. eksfix implements it, and may add methods.
+type Clients interface {
+	// Kube returns clients for an API server that has answered.
+	Kube(ctx context.Context) (*Kube, error)
+	// Cluster is what is known so far about where the clients point.
+	Cluster() Cluster
+	// Shell writes commands that point at the same place.
+	Shell() Shell
+	// HelmDriver is "secret" or "configmap" if HELM_DRIVER says so, else "".
+	HelmDriver() string
+	// Now is the time by the server's clock.
+	Now() time.Time
+}
+
+// Kube holds the clients of one API server.
+type Kube struct {
+	Config   *rest.Config
+	Typed    kubernetes.Interface
+	Metadata metadata.Interface
+	Dynamic  dynamic.Interface
+}

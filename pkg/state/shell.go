@@ -1,0 +1,61 @@
+package state
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// Shell writes commands that can be pasted as they are: quoted, and aimed at
+// the cluster that was scanned. It never holds a credential.
+type Shell struct {
+	// UnderHelm says that eksfix runs as "helm eksfix".
+	UnderHelm bool
+	// KubectlFlags and HelmFlags select the cluster, as each tool spells it.
+	KubectlFlags, HelmFlags []string
+	// OwnFlags are the flags that a further eksfix command needs to see what this one saw.
+	OwnFlags []string
+}
+
+// Program is how the user runs eksfix.
+func (s Shell) Program() string {
+	if s.UnderHelm {
+		return "helm eksfix"
+	}
+	return "kubectl eksfix"
+}
+
+// Eksfix writes an eksfix command. The namespace may be empty.
+func (s Shell) Eksfix(namespace string, args ...string) string {
+	connection := s.KubectlFlags
+	if s.UnderHelm {
+		connection = s.HelmFlags
+	}
+	return command(s.Program(), namespace, args, slices.Concat(connection, s.OwnFlags))
+}
+
+// Kubectl writes a kubectl command. The namespace may be empty.
+func (s Shell) Kubectl(namespace string, args ...string) string {
+	return command("kubectl", namespace, args, s.KubectlFlags)
+}
+
+// Helm writes a helm command. The namespace may be empty.
+func (s Shell) Helm(namespace string, args ...string) string {
+	return command("helm", namespace, args, s.HelmFlags)
+}
+
+var shellSafe = regexp.MustCompile(`^[\w@%+:,./-][\w@%+=:,./-]*$`)
+
+func command(program, namespace string, args, flags []string) string {
+	if namespace != "" {
+		flags = slices.Concat([]string{"-n", namespace}, flags)
+	}
+	words := []string{program}
+	for _, word := range slices.Concat(args, flags) {
+		if !shellSafe.MatchString(word) {
+			word = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		}
+		words = append(words, word)
+	}
+	return strings.Join(words, " ")
+}

@@ -1,0 +1,97 @@
+package state
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"sync"
+)
+
+// A Source reads one kind of fact. Its value is plain data and holds no secret.
+type Source[T any] struct {
+	Name string
+	// Needs are fetched first. If one fails, this source fails likewise.
+	Needs []Input
+	// Uses are fetched first too, but Fetch copes with their failure.
+	Uses  []Input
+	Fetch func(ctx context.Context, clients Clients, st *State) (T, error)
+}
+
+// Input is a *Source of any type.
+type Input interface {
+	name() string
+	inputs() []Input
+	collect(ctx context.Context, clients Clients, st *State)
+}
+
+// Get returns the source's value, or why there is none.
+func (s *Source[T]) Get(st *State) (T, error) {
+	r := st.load(s.Name)
+	value, _ := r.value.(T)
+	return value, r.err
+}
+
+// Value returns the value of a source that the caller lists under Needs.
+// It panics if there is none, so that missing data cannot pass for good news.
+func (s *Source[T]) Value(st *State) T {
+	value, err := s.Get(st)
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+// Set gives the source a value without fetching it, as a check's unit test does.
+func (s *Source[T]) Set(st *State, value T) { st.store(s.Name, result{value: value}) }
+
+func (s *Source[T]) name() string    { return s.Name }
+func (s *Source[T]) inputs() []Input { return slices.Concat(s.Needs, s.Uses) }
+
+func (s *Source[T]) collect(ctx context.Context, clients Clients, st *State) {
+	defer func() {
+		if p := recover(); p != nil {
+			st.store(s.Name, result{err: &Failure{Message: fmt.Sprintf("source %s crashed: %v", s.Name, p)}})
+		}
+	}()
+	if err := st.Err(s.Needs...); err != nil {
+		st.store(s.Name, result{err: err})
+		return
+	}
+	value, err := s.Fetch(ctx, clients, st)
+	if err != nil {
+		st.store(s.Name, result{err: Explain(err)})
+		return
+	}
+	s.Set(st, value)
+}
+
+// Collect fetches each input once, as soon as its own inputs are in.
+func (s *State) Collect(ctx context.Context, clients Clients, inputs ...Input) {
+	done := map[string]chan struct{}{}
+	var running sync.WaitGroup
+	var start func(Input) chan struct{}
+	start = func(input Input) chan struct{} {
+		if finished, ok := done[input.name()]; ok {
+			return finished
+		}
+		finished := make(chan struct{})
+		done[input.name()] = finished
+		var before []chan struct{}
+		for _, earlier := range input.inputs() {
+			before = append(before, start(earlier))
+		}
+		running.Go(func() {
+			defer close(finished)
+			for _, earlier := range before {
+				<-earlier
+			}
+			input.collect(ctx, clients, s)
+		})
+		return finished
+	}
+	for _, input := range inputs {
+		start(input)
+	}
+	running.Wait()
+	s.Cluster, s.Shell, s.Now = clients.Cluster(), clients.Shell(), clients.Now()
+}

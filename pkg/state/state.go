@@ -1,0 +1,93 @@
+// Package state defines what a diagnosis is made from: sources, the clients
+// that they read through, and the plain data that they leave.
+package state
+
+import (
+	"fmt"
+	"sync"
+	"time"
+)
+
+// Cluster says where a state was collected.
+type Cluster struct {
+	Context string `json:"context"`
+	Server  string `json:"server"`
+	EKSName string `json:"eksName,omitempty"`
+	Region  string `json:"region,omitempty"`
+	Account string `json:"account,omitempty"`
+}
+
+// Scope limits what is collected. The zero value is the whole cluster.
+type Scope struct {
+	Namespace string `json:"namespace,omitempty"`
+	Release   string `json:"release,omitempty"`
+}
+
+func (s Scope) String() string {
+	switch {
+	case s.Release != "":
+		return fmt.Sprintf("release %s in namespace %s", s.Release, s.Namespace)
+	case s.Namespace != "":
+		return "namespace " + s.Namespace
+	}
+	return "all namespaces"
+}
+
+// DefaultStaleAfter is the longest that a Lambda function, and so CDK's Helm, can run.
+const DefaultStaleAfter = 15 * time.Minute
+
+// Options are the user's choices that shape a judgement or a plan.
+type Options struct {
+	// StaleAfter is how long without a sign of work makes an operation abandoned.
+	StaleAfter time.Duration
+	// Remedy is the remedy asked for, if any. Sources may read more for it.
+	Remedy string
+	// Revision is the revision to roll back to, or zero.
+	Revision int
+}
+
+// State is all that the checks may look at.
+type State struct {
+	Cluster Cluster
+	Scope   Scope
+	Options Options
+	Shell   Shell
+	// Now is the time of capture, by the server's clock.
+	Now time.Time
+
+	mu      sync.RWMutex
+	results map[string]result
+}
+
+type result struct {
+	value any
+	err   error
+}
+
+func (s *State) store(name string, r result) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.results == nil {
+		s.results = map[string]result{}
+	}
+	s.results[name] = r
+}
+
+func (s *State) load(name string) result {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	if r, ok := s.results[name]; ok {
+		return r
+	}
+	return result{err: &Failure{Message: fmt.Sprintf("source %s was not collected", name)}}
+}
+
+// Err returns the failure of the first of the inputs that has one.
+func (s *State) Err(inputs ...Input) error {
+	for _, input := range inputs {
+		if err := s.load(input.name()).err; err != nil {
+			return err
+		}
+	}
+	return nil
+}
