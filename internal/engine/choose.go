@@ -1,0 +1,74 @@
+package engine
+
+import (
+	"slices"
+
+	"github.com/eksfix/eksfix/pkg/checks"
+	"github.com/eksfix/eksfix/pkg/remedies"
+)
+
+// Repair is a finding and the plan chosen for it.
+type Repair struct {
+	Finding checks.Finding
+	Plan    remedies.Plan
+}
+
+// Left is a finding that a fix does not touch.
+type Left struct {
+	Finding checks.Finding
+	Why     string
+	// NeedsChoice means that the user asked for a repair and must say which.
+	NeedsChoice bool
+}
+
+// Selection says which findings the user asked to repair.
+type Selection struct {
+	// IDs were named one by one.
+	IDs []string
+	// Checks were named as a whole, which covers the defaults of their error findings.
+	Checks []string
+}
+
+func (e *Engine) choose(report *Report, selection Selection) (repairs []Repair, left []Left) {
+	for _, finding := range report.Findings {
+		named := slices.Contains(selection.IDs, finding.ID())
+		if !named && !slices.Contains(selection.Checks, finding.Check) {
+			continue
+		}
+		plan, found := pickPlan(finding, e.Options.Remedy)
+		leave := func(why string, needsChoice bool) { left = append(left, Left{finding, why, needsChoice}) }
+		switch {
+		case len(finding.Remedies) == 0:
+			leave("eksfix has no remedy for it; see the advice", named)
+		case named && found:
+			repairs = append(repairs, Repair{finding, plan})
+		case named && e.Options.Remedy != "":
+			leave("it does not offer the remedy "+e.Options.Remedy, true)
+		case named:
+			leave("it has no default remedy", true)
+		case e.Options.Remedy != "" && !plan.Default:
+			leave("--remedy "+e.Options.Remedy+" needs the finding's id too", found)
+		case finding.Severity == checks.Info:
+			leave("it is work in progress", false)
+		case finding.Severity != checks.Error:
+			leave("a warning is repaired only by its id", false)
+		case !found:
+			leave("it has no default remedy", true)
+		case report.State.Scope.Namespace != "" && finding.Scope.Namespace == "":
+			leave("it reaches beyond this namespace, so it is repaired only by its id", false)
+		default:
+			repairs = append(repairs, Repair{finding, plan})
+		}
+	}
+	return repairs, left
+}
+
+// pickPlan returns the named remedy, or the default if no name is given.
+func pickPlan(finding checks.Finding, name string) (remedies.Plan, bool) {
+	for _, plan := range finding.Remedies {
+		if plan.Name == name || name == "" && plan.Default {
+			return plan, true
+		}
+	}
+	return remedies.Plan{}, false
+}

@@ -1,0 +1,50 @@
+package remedies
+
+import (
+	"fmt"
+
+	"helm.sh/helm/v3/pkg/release"
+
+	"github.com/eksfix/eksfix/internal/sources"
+)
+
+// Supersede marks the given deployed revisions superseded.
+func Supersede(r sources.Release, older []sources.Revision) Plan {
+	plan := Plan{
+		Name: "supersede", Default: true, Summary: "keeps only the newest revision deployed",
+		Notes: []string{"Only Helm's records change. The cluster may hold a mix of the revisions until the next deploy."},
+	}
+	for _, revision := range older {
+		plan.Steps = append(plan.Steps, statusStep(r, revision, release.StatusSuperseded))
+	}
+	return plan
+}
+
+// Relabel makes the given records' status labels agree with their payloads.
+func Relabel(r sources.Release, revisions []sources.Revision) Plan {
+	plan := Plan{
+		Name: "relabel", Default: true, Summary: "sets the label to the status in the record",
+		Notes: []string{"The record's content, which Helm goes by, does not change."},
+	}
+	for _, revision := range revisions {
+		plan.Steps = append(plan.Steps, statusStep(r, revision, revision.Status))
+	}
+	return plan
+}
+
+// DeleteCorrupt deletes records that do not decode.
+func DeleteCorrupt(r sources.Release, corrupt []sources.Revision) Plan {
+	plan := Plan{Name: "delete-record", Summary: "deletes what Helm cannot read"}
+	for _, revision := range corrupt {
+		plan.Steps = append(plan.Steps, deleteRecord{recordTarget: recordTarget{Record: revision.Ref, Latest: r.Latest().Revision}})
+		if revision.Name == r.Latest().Name {
+			plan.Notes = append(plan.Notes, fmt.Sprintf(
+				"What revision %d applied is unknown. The next deploy starts from the revision before it, if any, and orphans objects that only revision %[1]d made.", revision.Revision))
+		}
+	}
+	return plan
+}
+
+func statusStep(r sources.Release, revision sources.Revision, to release.Status) Step {
+	return setStatus{recordTarget: recordTarget{Record: revision.Ref, Latest: r.Latest().Revision}, from: revision.Status, fromLabel: revision.Label, to: to}
+}

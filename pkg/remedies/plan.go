@@ -1,0 +1,106 @@
+// Package remedies defines repairs as data. The same Plan is printed for a dry
+// run, applied and journalled, so a preview cannot drift from the repair.
+package remedies
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/eksfix/eksfix/pkg/state"
+)
+
+// Plan is one way to repair a finding.
+type Plan struct {
+	Name string
+	// Default marks the plan that is used when the user names none.
+	Default bool
+	// Summary completes "this remedy ...", as in "marks revision 3 failed".
+	Summary string
+	Steps   []Step
+	// Deletes lists the objects that the steps remove, the costliest first.
+	Deletes []string
+	// Notes are consequences to read before agreeing.
+	Notes []string
+	// Warnings are reasons why the repair may not be enough.
+	Warnings []string
+	// Losses each need the user's explicit consent.
+	Losses []Loss
+	// Refusals are reasons why the plan must not run.
+	Refusals []Refusal
+}
+
+// Loss is data that a plan deletes or puts at risk.
+type Loss struct {
+	// Name is what the user types to agree.
+	Name string `json:"name"`
+	What string `json:"what"`
+}
+
+// Refusal is a guard's reason for not writing. It is also the error of a step whose target has changed.
+type Refusal struct {
+	Reason string `json:"reason"`
+	// Live means that a Helm operation may be running, the one judgement that --force overrides.
+	Live bool `json:"live,omitempty"`
+}
+
+func (r Refusal) Error() string { return r.Reason }
+
+func refuse(format string, args ...any) Refusal { return Refusal{Reason: fmt.Sprintf(format, args...)} }
+
+func changedSincePlan(what string) Refusal {
+	return refuse("%s changed after the plan was made. Run the command again for a fresh plan.", what)
+}
+
+// Reversible reports whether undo can take every step back.
+func (p Plan) Reversible() bool {
+	return !slices.ContainsFunc(p.Steps, func(step Step) bool { return !step.Reversible() })
+}
+
+// Step is one write. The set of kinds is closed, so that any eksfix can undo any journal.
+type Step interface {
+	// Describe names the target, and its before and after.
+	Describe() string
+	// Command is the equivalent kubectl, helm or aws command, or "".
+	Command(state.Shell) string
+	Reversible() bool
+	// Target is equal for steps that depend on each other's effect.
+	Target() string
+	// Prepare reads the target again and changes nothing. It returns a nil
+	// Write if the step's work is already done, and a Refusal if the target is
+	// not as the plan saw it.
+	Prepare(ctx context.Context, clients state.Clients) (*Write, error)
+
+	sealed()
+}
+
+// Write is a step that is ready to run.
+type Write struct {
+	// Undo takes the write back. It is nil if nothing can, and may hold secrets.
+	Undo Step
+	Do   func(ctx context.Context) error
+	// Validate, if set, has Kubernetes check the write without making it.
+	Validate func(ctx context.Context) error
+	// Compound means that Do makes several writes, so it may fail having made some.
+	Compound bool
+}
+
+// step is embedded by every kind of step.
+type step struct{}
+
+func (step) sealed()                    {}
+func (step) Command(state.Shell) string { return "" }
+func (step) Reversible() bool           { return true }
+
+// finalStep is embedded by the kinds that cannot be undone.
+type finalStep struct{ step }
+
+func (finalStep) Reversible() bool { return false }
+
+func kubeWrite(undo Step, write func(ctx context.Context, dryRun bool) error) *Write {
+	return &Write{
+		Undo:     undo,
+		Do:       func(ctx context.Context) error { return write(ctx, false) },
+		Validate: func(ctx context.Context) error { return write(ctx, true) },
+	}
+}
