@@ -1,0 +1,55 @@
+package cli
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/eksfix/eksfix/internal/report"
+)
+
+func (a *app) checksCommand() *cobra.Command {
+	var output string
+	cmd := &cobra.Command{
+		Use:   "checks [CHECK]",
+		Short: "List the checks, or print one's runbook",
+		Example: a.examples(`
+# List the checks and their remedies
+eksfix checks
+
+# Read a runbook
+eksfix checks helm-pending`),
+		Args: argCount(0, 1),
+		RunE: func(_ *cobra.Command, args []string) error { return a.listChecks(output, args) },
+	}
+	addOutputFlag(cmd, &output)
+	return cmd
+}
+
+func (a *app) listChecks(output string, names []string) error {
+	selected, err := a.selectChecks(names)
+	if err != nil {
+		return err
+	}
+	var listed []report.CheckInfo
+	for _, check := range selected {
+		info := report.CheckInfo{ID: check.ID, Title: check.Title, Remedies: append([]string{}, check.Remedies...)}
+		if len(names) > 0 {
+			info.Runbook = strings.ReplaceAll(check.Runbook, "kubectl eksfix", a.program())
+		}
+		listed = append(listed, info)
+	}
+	switch {
+	case output != "text":
+		return report.WriteJSON(a.out, struct {
+			SchemaVersion int                `json:"schemaVersion"`
+			Checks        []report.CheckInfo `json:"checks"`
+		}{report.SchemaVersion, listed})
+	case len(names) > 0:
+		_, err = fmt.Fprint(a.out, listed[0].Runbook)
+		return err
+	}
+	page(a.out).Checks(listed)
+	return nil
+}

@@ -1,0 +1,143 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/eksfix/eksfix/internal/engine"
+	"github.com/eksfix/eksfix/internal/text"
+	"github.com/eksfix/eksfix/pkg/state"
+)
+
+// choice is a flag with a closed set of values.
+type choice struct {
+	value   *string
+	allowed []string
+}
+
+func (c choice) String() string { return *c.value }
+func (c choice) Type() string   { return "string" }
+
+func (c choice) Set(value string) error {
+	if !slices.Contains(c.allowed, value) {
+		return fmt.Errorf("use one of %s", strings.Join(c.allowed, ", "))
+	}
+	*c.value = value
+	return nil
+}
+
+// addChoice adds such a flag. The first value is its default.
+func addChoice(cmd *cobra.Command, value *string, name, shorthand, usage string, allowed ...string) {
+	*value = allowed[0]
+	cmd.Flags().VarP(choice{value, allowed}, name, shorthand, usage+": "+strings.Join(allowed, ", "))
+}
+
+func addOutputFlag(cmd *cobra.Command, format *string) {
+	addChoice(cmd, format, "output", "o", "Output format", "text", "json")
+}
+
+// span is a duration flag that cannot be negative.
+type span struct{ value *time.Duration }
+
+func (s span) Type() string { return "duration" }
+
+func (s span) String() string { return text.Duration(*s.value) }
+
+func (s span) Set(value string) (err error) {
+	if *s.value, err = time.ParseDuration(value); err != nil || *s.value < 0 {
+		return errors.New("give a duration with its unit, such as 90s or 15m")
+	}
+	return nil
+}
+
+func addStaleAfterFlag(cmd *cobra.Command, options *state.Options) {
+	options.StaleAfter = state.DefaultStaleAfter
+	cmd.Flags().Var(span{&options.StaleAfter}, "stale-after", "How long without a sign of work before an operation counts as abandoned")
+}
+
+func addRemedyFlags(cmd *cobra.Command, options *state.Options) {
+	cmd.Flags().StringVar(&options.Remedy, "remedy", "", "Use this remedy instead of the default")
+	cmd.Flags().IntVar(&options.Revision, "revision", 0, "With --remedy rollback: the revision to go to (default: the newest deployed)")
+}
+
+func (a *app) checkRemedyFlags(options state.Options) error {
+	var known []string
+	for _, check := range a.checks {
+		known = append(known, check.Remedies...)
+	}
+	switch {
+	case options.Remedy != "" && !slices.Contains(known, options.Remedy):
+		return fmt.Errorf("there is no remedy %q.%s List them with %s checks", options.Remedy, text.DidYouMean(options.Remedy, known), a.program())
+	case options.Revision < 0:
+		return errors.New("--revision must be a revision number, as helm history lists them")
+	case options.Revision != 0 && options.Remedy != "rollback":
+		return errors.New("--revision goes with --remedy rollback")
+	}
+	return nil
+}
+
+// writeFlags are the flags of every command that writes.
+type writeFlags struct {
+	engine.Consent
+	dryRun, output string
+}
+
+func (f *writeFlags) add(cmd *cobra.Command) {
+	addOutputFlag(cmd, &f.output)
+	addChoice(cmd, &f.dryRun, "dry-run", "", "Show the plan and change nothing; server also has Kubernetes validate it", "none", "client", "server")
+	flags := cmd.Flags()
+	flags.Lookup("dry-run").NoOptDefVal = "client"
+	flags.BoolVarP(&f.Yes, "yes", "y", false, "Apply without asking")
+	flags.BoolVar(&f.Force, "force", false, "Act even though a Helm operation may still be running")
+	flags.BoolVar(&f.AllowDataLoss, "allow-data-loss", false, "Accept a plan that deletes a PVC, a Namespace or a CRD with resources")
+	flags.BoolVar(&f.NoWait, "no-wait", false, "Do not wait for the last step to take effect")
+	f.Timeout = 20 * time.Minute
+	flags.Var(span{&f.Timeout}, "timeout", "Limit on all waiting")
+}
+
+func (f *writeFlags) consent() engine.Consent {
+	consent := f.Consent
+	if f.dryRun != "none" {
+		consent.DryRun = engine.DryRun(f.dryRun)
+	}
+	return consent
+}
+
+// scopeFlags choose the findings of scan and fix.
+type scopeFlags struct {
+	allNamespaces bool
+	ignore        []string
+}
+
+func (f *scopeFlags) add(cmd *cobra.Command) {
+	cmd.Flags().BoolVarP(&f.allNamespaces, "all-namespaces", "A", false, "Cover every namespace (the default under kubectl)")
+	addIgnoreFlag(cmd, &f.ignore)
+}
+
+func addIgnoreFlag(cmd *cobra.Command, patterns *[]string) {
+	cmd.Flags().StringArrayVar(patterns, "ignore", nil, "Ignore findings whose id matches; * also matches / (repeatable)")
+}
+
+func (f *scopeFlags) scope(a *app) state.Scope {
+	if f.allNamespaces {
+		return state.Scope{}
+	}
+	return state.Scope{Namespace: a.settings.NamespaceFlag()}
+}
+
+func matchesAny(patterns []string) func(id string) bool {
+	var expressions []*regexp.Regexp
+	for _, pattern := range patterns {
+		quoted := regexp.QuoteMeta(strings.ToValidUTF8(pattern, "?"))
+		expressions = append(expressions, regexp.MustCompile("^"+strings.ReplaceAll(quoted, `\*`, ".*")+"$"))
+	}
+	return func(id string) bool {
+		return slices.ContainsFunc(expressions, func(e *regexp.Regexp) bool { return e.MatchString(id) })
+	}
+}

@@ -1,0 +1,139 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/eksfix/eksfix/internal/connect"
+	"github.com/eksfix/eksfix/internal/engine"
+	"github.com/eksfix/eksfix/internal/journal"
+	"github.com/eksfix/eksfix/internal/report"
+	"github.com/eksfix/eksfix/internal/text"
+	"github.com/eksfix/eksfix/pkg/checks"
+	"github.com/eksfix/eksfix/pkg/state"
+)
+
+type scanOptions struct {
+	scopeFlags
+	options        state.Options
+	output, failOn string
+}
+
+func (a *app) scanCommand() *cobra.Command {
+	var o scanOptions
+	cmd := &cobra.Command{
+		Use:   "scan [CHECK...]",
+		Short: "Find what blocks a deploy, root causes first; changes nothing",
+		Example: a.examples(`
+# Run every check
+eksfix scan
+
+# Look for locked releases in one namespace, for a script
+eksfix scan helm-pending -n shop -o json`),
+		RunE: func(cmd *cobra.Command, args []string) error { return a.scan(cmd.Context(), o, args) },
+	}
+	o.add(cmd)
+	addOutputFlag(cmd, &o.output)
+	addStaleAfterFlag(cmd, &o.options)
+	addChoice(cmd, &o.failOn, "fail-on", "", "Exit with 1 at this severity or above", "error", "warning", "never")
+	return cmd
+}
+
+func (a *app) scan(ctx context.Context, o scanOptions, names []string) error {
+	selected, err := a.selectChecks(names)
+	if err != nil {
+		return err
+	}
+	e, _, err := a.connect(o.options)
+	if err != nil {
+		return err
+	}
+	scanned, err := a.look(ctx, e, selected, o.scope(a), o.output)
+	if err != nil {
+		return err
+	}
+	scanned.Ignore(matchesAny(o.ignore))
+	if o.output == "text" {
+		page(a.out).Scan(scanned)
+	} else if err := report.WriteJSON(a.out, report.NewDocument(scanned)); err != nil {
+		return err
+	}
+	return scanExit(scanned, o.failOn)
+}
+
+// connect resolves the connection settings. The first request comes later.
+func (a *app) connect(options state.Options) (*engine.Engine, *connect.Connection, error) {
+	connection, err := a.settings.Resolve()
+	return &engine.Engine{Clients: connection, Options: options, Journal: journal.Open()}, connection, err
+}
+
+// look scans, and fails if nothing could be checked. A script still gets its document.
+func (a *app) look(ctx context.Context, e *engine.Engine, selected []checks.Check, scope state.Scope, output string) (*engine.Report, error) {
+	scanned := e.Scan(ctx, selected, scope)
+	if err := ctx.Err(); err != nil {
+		return nil, state.Explain(err)
+	}
+	if blind := scanned.Blind(); blind != nil {
+		if output != "text" {
+			_ = report.WriteJSON(a.out, report.NewDocument(scanned)) // The error below matters more.
+		}
+		return nil, blind
+	}
+	if scope.Namespace != "" && scope.Release == "" {
+		return scanned, namespaceExists(ctx, e.Clients, scope.Namespace)
+	}
+	return scanned, nil
+}
+
+// namespaceExists keeps a mistyped namespace from looking healthy.
+func namespaceExists(ctx context.Context, clients state.Clients, name string) error {
+	kube, err := clients.Kube(ctx)
+	if err != nil {
+		return nil //nolint:nilerr // The report already says that the server could not be reached.
+	}
+	namespaces := kube.Typed.CoreV1().Namespaces()
+	if _, err := namespaces.Get(ctx, name, metav1.GetOptions{}); !apierrors.IsNotFound(err) {
+		return nil
+	}
+	var names []string
+	if list, err := namespaces.List(ctx, metav1.ListOptions{Limit: 2000}); err == nil {
+		for _, namespace := range list.Items {
+			names = append(names, namespace.Name)
+		}
+	}
+	return fmt.Errorf("there is no namespace %q.%s Pass -n with another, or -A for all", name, text.DidYouMean(name, names))
+}
+
+// selectChecks returns the named checks in their usual order, or all if none is named.
+func (a *app) selectChecks(names []string) ([]checks.Check, error) {
+	for _, name := range names {
+		if _, err := a.check(name); err != nil {
+			return nil, err
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(a.checks), func(check checks.Check) bool {
+		return len(names) > 0 && !slices.Contains(names, check.ID)
+	}), nil
+}
+
+func (a *app) check(name string) (checks.Check, error) {
+	for _, check := range a.checks {
+		if check.ID == name {
+			return check, nil
+		}
+	}
+	return checks.Check{}, fmt.Errorf("there is no check %q.%s List them with %s checks", name, text.DidYouMean(name, a.checkIDs()), a.program())
+}
+
+func (a *app) checkIDs() []string {
+	var ids []string
+	for _, check := range a.checks {
+		ids = append(ids, check.ID)
+	}
+	return ids
+}

@@ -1,0 +1,59 @@
+package cli
+
+import (
+	"context"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/eksfix/eksfix/internal/engine"
+	"github.com/eksfix/eksfix/internal/report"
+	"github.com/eksfix/eksfix/pkg/state"
+)
+
+func (a *app) undoCommand() *cobra.Command {
+	var flags writeFlags
+	cmd := &cobra.Command{
+		Use:   "undo [ID]",
+		Short: "Take one change back",
+		Long: `Take one change back: the one named, else the latest on this cluster that is
+not yet undone. Undo refuses if what it would restore has changed since.`,
+		Example: a.examples(`
+# Preview, then take back the latest change
+eksfix undo --dry-run
+eksfix undo`),
+		Args: argCount(0, 1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return a.undo(cmd.Context(), &flags, strings.Join(args, ""))
+		},
+	}
+	flags.add(cmd)
+	// Undo judges no age, but a script may pass every command the same flags.
+	addStaleAfterFlag(cmd, &state.Options{})
+	cmd.Flag("stale-after").Hidden = true
+	return cmd
+}
+
+func (a *app) undo(ctx context.Context, flags *writeFlags, id string) error {
+	e, _, err := a.connect(state.Options{})
+	if err != nil {
+		return err
+	}
+	operator := a.newOperator(e.Clients, flags)
+	result, err := e.Undo(ctx, id, flags.consent(), operator)
+	if err != nil {
+		return err
+	}
+	operator.ShowResult(result)
+	if flags.output != "text" {
+		var fixes engine.Fixes
+		if result.Outcome != engine.Unneeded {
+			fixes.Results = []engine.Result{result}
+		}
+		document := report.NewDocument(&engine.Report{State: &state.State{Cluster: e.Clients.Cluster()}})
+		if err := report.WriteJSON(a.out, document.With(fixes)); err != nil {
+			return err
+		}
+	}
+	return worst(outcomeCode(result.Outcome))
+}

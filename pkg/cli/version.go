@@ -1,0 +1,38 @@
+package cli
+
+import (
+	"fmt"
+	"runtime"
+
+	"github.com/spf13/cobra"
+
+	"github.com/eksfix/eksfix"
+	"github.com/eksfix/eksfix/internal/report"
+)
+
+func (a *app) versionCommand() *cobra.Command {
+	var output string
+	cmd := &cobra.Command{
+		Use:   "version",
+		Short: "Print eksfix's version",
+		Example: a.examples(`
+# Print the version for a script
+eksfix version -o json`),
+		Args: argCount(0, 0),
+		RunE: func(*cobra.Command, []string) error {
+			platform := runtime.GOOS + "/" + runtime.GOARCH
+			if output == "text" {
+				_, err := fmt.Fprintf(a.out, "eksfix v%s (%s, %s)\n", eksfix.Version(), runtime.Version(), platform)
+				return err
+			}
+			return report.WriteJSON(a.out, struct {
+				SchemaVersion int    `json:"schemaVersion"`
+				Version       string `json:"version"`
+				GoVersion     string `json:"goVersion"`
+				Platform      string `json:"platform"`
+			}{report.SchemaVersion, "v" + eksfix.Version(), runtime.Version(), platform})
+		},
+	}
+	addOutputFlag(cmd, &output)
+	return cmd
+}
