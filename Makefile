@@ -1,0 +1,50 @@
+# Static binaries, and one build cache for the build, the tests and the linters.
+export CGO_ENABLED := 0
+
+BINDIR ?= $(or $(shell go env GOBIN),$(shell go env GOPATH)/bin)
+INCIDENT ?= pending-upgrade
+
+LAB_TOOLS := .tools/kube/ok .tools/helm3/ok .tools/helm4/ok
+packages.kube := kubernetes-server=1.34 kubernetes-client=1.34 etcd
+packages.helm3 := kubernetes-helm=3.19
+packages.helm4 := kubernetes-helm=4
+packages.lint := golangci-lint=2.12
+
+.PHONY: build install tools test lint demo lab lab-down bin/lab
+
+build:
+	go build -ldflags='-s -w' -o bin/ ./cmd/kubectl-eksfix
+
+install: build
+	mkdir -p '$(BINDIR)'
+	install bin/kubectl-eksfix '$(BINDIR)'
+	@command -v kubectl-eksfix >/dev/null || echo 'Add $(BINDIR) to your PATH, so that kubectl finds the plugin.'
+	@if ! command -v helm >/dev/null; then echo 'Helm is not on your PATH, so only the kubectl plugin was installed.'; \
+	else helm plugin uninstall eksfix >/dev/null 2>&1; helm plugin install '$(CURDIR)'; fi
+
+tools: $(LAB_TOOLS)
+
+.tools/%/ok:
+	@command -v micromamba >/dev/null || { echo 'The lab installs its programs with micromamba. Get it from https://mamba.readthedocs.io, then run make again.' >&2; exit 1; }
+	rm -rf $(@D)
+	micromamba create --quiet --yes --prefix '$(CURDIR)/$(@D)' --override-channels --channel conda-forge $(packages.$*)
+	touch $@
+
+test: tools
+	go test -count=1 -parallel=4 -timeout=30m ./...
+
+lint: .tools/lint/ok
+	go vet ./...
+	.tools/lint/bin/golangci-lint run
+
+bin/lab:
+	go build -o bin/ ./test/cmd/lab
+
+demo: tools build bin/lab
+	bin/lab demo
+
+lab: tools build bin/lab
+	bin/lab up $(INCIDENT)
+
+lab-down: bin/lab
+	bin/lab down

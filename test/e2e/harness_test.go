@@ -1,0 +1,290 @@
+// Package e2e runs the built plugin, through real kubectl and Helm, against the lab.
+package e2e
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+
+	"github.com/eksfix/eksfix/internal/report"
+	"github.com/eksfix/eksfix/test/lab"
+)
+
+var (
+	binary string
+	// shared is one cluster with a roomy node, for tests that keep to their own namespace.
+	shared     func() (*lab.Lab, error)
+	namespaces atomic.Int32
+	bothHelms  = []lab.Helm{lab.Helm3, lab.Helm4}
+)
+
+// stale makes any operation count as abandoned, so that no test has to wait.
+const stale = "--stale-after=0s"
+
+func TestMain(m *testing.M) {
+	if err := run(m); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+}
+
+func run(m *testing.M) error {
+	dir, err := os.MkdirTemp("", "eksfix-e2e-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	binary = filepath.Join(dir, "kubectl-eksfix")
+	if err := lab.Run(exec.Command("go", "build", "-ldflags=-s -w", "-o", binary, filepath.Join(lab.Root(), "cmd", "kubectl-eksfix"))); err != nil {
+		return err
+	}
+	var started *lab.Lab
+	shared = sync.OnceValues(func() (_ *lab.Lab, err error) {
+		if started, err = startLab("shared", filepath.Join(dir, "shared")); err != nil {
+			return nil, err
+		}
+		return started, started.AddNode(context.Background(), lab.Node{Name: "roomy"})
+	})
+	m.Run()
+	if started != nil {
+		started.Stop()
+	}
+	return nil
+}
+
+func startLab(name, dir string) (*lab.Lab, error) {
+	l, err := lab.Start(context.Background(), name, dir)
+	if err != nil {
+		return nil, err
+	}
+	return l, l.InstallPlugins(binary)
+}
+
+// user is someone at a shell, with a namespace and a journal of their own.
+type user struct {
+	*testing.T
+	lab *lab.Lab
+	ns  string
+	env []string
+}
+
+// newUser works in a fresh namespace of the shared cluster.
+func newUser(t *testing.T) *user {
+	t.Helper()
+	t.Parallel()
+	l, err := shared()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return userOf(t, l)
+}
+
+// ownCluster starts a cluster without nodes for one test.
+func ownCluster(t *testing.T, name string) *user {
+	t.Helper()
+	l, err := startLab(name, t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(l.Stop)
+	return userOf(t, l)
+}
+
+func userOf(t *testing.T, l *lab.Lab) *user {
+	t.Helper()
+	u := &user{T: t, lab: l, ns: fmt.Sprintf("team-%d", namespaces.Add(1)), env: []string{"EKSFIX_STATE_DIR=" + t.TempDir()}}
+	u.must(l.CreateNamespace(t.Context(), u.ns))
+	return u
+}
+
+// with is the same user with more environment variables.
+func (u *user) with(env ...string) *user {
+	changed := *u
+	changed.env = slices.Concat(u.env, env)
+	return &changed
+}
+
+func (u *user) must(err error) {
+	u.Helper()
+	if err != nil {
+		u.Fatal(err)
+	}
+}
+
+func (u *user) release(helm lab.Helm, name string) lab.Release {
+	return lab.Release{Lab: u.lab, Helm: helm, Namespace: u.ns, Name: name}
+}
+
+// stuck leaves release "web" in that state.
+func (u *user) stuck(helm lab.Helm, state string) lab.Release {
+	u.Helper()
+	release := u.release(helm, "web")
+	u.must(release.Stick(u.Context(), state))
+	return release
+}
+
+func (u *user) command(program string, args ...string) *exec.Cmd {
+	cmd := u.lab.Command(program, args...)
+	cmd.Env = append(cmd.Env, u.env...)
+	return cmd
+}
+
+func (u *user) run(cmd *exec.Cmd) outcome {
+	u.Helper()
+	var stdout, stderr bytes.Buffer
+	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	if err := cmd.Run(); cmd.ProcessState == nil {
+		u.Fatal(err)
+	}
+	o := outcome{u.T, cmd.String(), cmd.ProcessState.ExitCode(), stdout.String(), stderr.String()}
+	if testing.Verbose() && strings.Contains(o.command, "eksfix ") && !strings.Contains(o.command, "-o json") {
+		u.Log(o)
+	}
+	return o.lacks("goroutine ")
+}
+
+// eksfix runs "kubectl eksfix" in the user's namespace.
+func (u *user) eksfix(args ...string) outcome {
+	u.Helper()
+	return u.anywhere(append(args, "-n", u.ns)...)
+}
+
+// anywhere runs "kubectl eksfix" without -n.
+func (u *user) anywhere(args ...string) outcome {
+	u.Helper()
+	return u.run(u.command(lab.Kubectl(), append([]string{"eksfix"}, args...)...))
+}
+
+// viaHelm runs "helm eksfix" in the user's namespace.
+func (u *user) viaHelm(helm lab.Helm, args ...string) outcome {
+	u.Helper()
+	return u.run(u.command(helm.Path(), slices.Concat([]string{"eksfix", "-n", u.ns}, args)...))
+}
+
+// paste runs a printed command as a person would.
+func (u *user) paste(command string) outcome {
+	u.Helper()
+	return u.run(u.command("/bin/sh", "-c", command))
+}
+
+// kubectl must succeed, and returns its output.
+func (u *user) kubectl(args ...string) string {
+	u.Helper()
+	return u.run(u.lab.Command(lab.Kubectl(), append([]string{"-n", u.ns}, args...)...)).exits(0).stdout
+}
+
+func (u *user) apply(manifest string) {
+	u.Helper()
+	u.must(u.lab.Apply(strings.ReplaceAll(manifest, "$NS", u.ns)))
+}
+
+func (u *user) eventually(try func() error) {
+	u.Helper()
+	u.must(lab.Eventually(u.Context(), try))
+}
+
+// proxied is the same user behind a proxy.
+func (u *user) proxied() (*user, *lab.Proxy) {
+	u.Helper()
+	proxy, err := u.lab.NewProxy()
+	u.must(err)
+	u.Cleanup(proxy.Close)
+	path := filepath.Join(u.TempDir(), "kubeconfig")
+	u.must(lab.WriteKubeconfig(path, u.lab.Name, proxy.Config))
+	return u.with("KUBECONFIG=" + path), proxy
+}
+
+// outcome is a finished command.
+type outcome struct {
+	t              *testing.T
+	command        string
+	code           int
+	stdout, stderr string
+}
+
+func (o outcome) String() string {
+	return fmt.Sprintf("$ %s\n%s%s[exit %d]", o.command, o.stdout, o.stderr, o.code)
+}
+
+func (o outcome) exits(code int) outcome {
+	o.t.Helper()
+	if o.code != code {
+		o.t.Fatalf("want exit code %d:\n%s", code, o)
+	}
+	return o
+}
+
+func (o outcome) says(phrases ...string) outcome {
+	o.t.Helper()
+	for _, phrase := range phrases {
+		if !strings.Contains(o.stdout+o.stderr, phrase) {
+			o.t.Fatalf("want %q in:\n%s", phrase, o)
+		}
+	}
+	return o
+}
+
+func (o outcome) lacks(phrases ...string) outcome {
+	o.t.Helper()
+	for _, phrase := range phrases {
+		if strings.Contains(o.stdout+o.stderr, phrase) {
+			o.t.Fatalf("do not want %q in:\n%s", phrase, o)
+		}
+	}
+	return o
+}
+
+func (o outcome) document() (document report.Document) {
+	o.t.Helper()
+	if err := json.Unmarshal([]byte(o.stdout), &document); err != nil {
+		o.t.Fatalf("%v in:\n%s", err, o)
+	}
+	o.lacks(": null")
+	return document
+}
+
+// finds asserts the exact findings, in order, each as "SEVERITY ID".
+func (o outcome) finds(want ...string) []report.Finding {
+	o.t.Helper()
+	findings := o.document().Findings
+	var got []string
+	for _, finding := range findings {
+		got = append(got, fmt.Sprintf("%s %s", finding.Severity, finding.ID))
+	}
+	if !slices.Equal(got, want) {
+		o.t.Fatalf("want findings %q, got %q:\n%s", want, got, o)
+	}
+	return findings
+}
+
+// results asserts the exact results, in order, each as "REMEDY OUTCOME".
+func (o outcome) results(want ...string) []report.Result {
+	o.t.Helper()
+	results := o.document().Results
+	var got []string
+	for _, result := range results {
+		got = append(got, fmt.Sprintf("%s %s", result.Remedy, result.Outcome))
+	}
+	if !slices.Equal(got, want) {
+		o.t.Fatalf("want results %q, got %q:\n%s", want, got, o)
+	}
+	return results
+}
+
+// forEachHelm runs a test under Helm 3 and Helm 4.
+func forEachHelm(t *testing.T, test func(u *user, helm lab.Helm)) {
+	t.Helper()
+	t.Parallel()
+	for _, helm := range bothHelms {
+		t.Run(string(helm), func(t *testing.T) { test(newUser(t), helm) })
+	}
+}

@@ -1,0 +1,20 @@
+{{- with .Values.hook.on }}
+apiVersion: batch/v1
+kind: Job
+metadata:
+  name: {{ $.Release.Name }}-migrate
+  annotations:
+    helm.sh/hook: {{ . }}
+spec:
+  backoffLimit: 0
+  template:
+    metadata:
+      labels: {release: {{ $.Release.Name }}}
+    spec:
+      {{- with $.Values.pod }}
+      {{- toYaml . | nindent 6 }}
+      {{- end }}
+      restartPolicy: Never
+      containers:
+        - {name: migrate, image: {{ $.Values.hook.image }}}
+{{- end }}

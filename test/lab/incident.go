@@ -1,0 +1,33 @@
+package lab
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// Incident breaks a fresh lab for real.
+type Incident func(ctx context.Context, l *Lab) error
+
+func incidents() map[string]Incident {
+	all := map[string]Incident{}
+	for _, state := range StuckStates {
+		all[state] = func(ctx context.Context, l *Lab) error {
+			if err := l.AddNode(ctx, Node{Name: "node-1"}); err != nil {
+				return err
+			}
+			return Release{Lab: l, Helm: Helm3, Namespace: "default", Name: "web"}.Stick(ctx, state)
+		}
+	}
+	return all
+}
+
+// FindIncident returns the incident of that name.
+func FindIncident(name string) (Incident, error) {
+	if incident, found := incidents()[name]; found {
+		return incident, nil
+	}
+	return nil, fmt.Errorf("there is no incident %q; choose one of: %s", name, strings.Join(slices.Sorted(maps.Keys(incidents())), ", "))
+}

@@ -1,0 +1,161 @@
+// Package lab runs a real Kubernetes control plane and real Helm on loopback,
+// for the tests, the demo and the benchmark.
+package lab
+
+import (
+	"context"
+	"crypto/rand"
+	"crypto/x509"
+	"encoding/pem"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/kubernetes"
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/clientcmd"
+	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
+	"k8s.io/client-go/util/keyutil"
+)
+
+// Lab is one running cluster.
+type Lab struct {
+	// Name is the kube context's.
+	Name       string
+	Dir        string
+	Kubeconfig string
+	Config     *rest.Config
+	Kube       kubernetes.Interface
+
+	stops []func()
+}
+
+// Start brings a cluster up, without nodes, with its files under dir.
+func Start(ctx context.Context, name, dir string) (_ *Lab, err error) {
+	l := &Lab{Name: name, Dir: dir, Kubeconfig: filepath.Join(dir, "kubeconfig")}
+	defer func() {
+		if err != nil {
+			l.Stop()
+		}
+	}()
+	if err := errors.Join(checkTools(), os.MkdirAll(filepath.Join(dir, "home"), 0o700), os.CopyFS(dir, charts)); err != nil {
+		return nil, err
+	}
+	if err := l.startAPIServer(ctx); err != nil {
+		return nil, err
+	}
+	common := []string{"--kubeconfig", l.Kubeconfig, "--leader-elect=false", "--secure-port=0", "--kube-api-qps=500", "--kube-api-burst=1000"}
+	// With no kubelet to post heartbeats, the node lifecycle controller would mark every node lost.
+	if _, err := l.spawn(tool("kube", "kube-controller-manager"), append(common, "--controllers=*,-node-lifecycle-controller")...); err != nil {
+		return nil, err
+	}
+	if _, err := l.spawn(tool("kube", "kube-scheduler"), common...); err != nil {
+		return nil, err
+	}
+	l.startKubelet()
+	return l, l.awaitNamespace(ctx, metav1.NamespaceDefault)
+}
+
+func (l *Lab) startAPIServer(ctx context.Context) error {
+	ports, release, err := reservePorts(3)
+	if err != nil {
+		return err
+	}
+	defer release()
+	key, err := keyutil.MakeEllipticPrivateKeyPEM()
+	if err != nil {
+		return err
+	}
+	token, keyFile, tokenFile := rand.Text(), filepath.Join(l.Dir, "service-accounts.key"), filepath.Join(l.Dir, "tokens.csv")
+	if err := errors.Join(os.WriteFile(keyFile, key, 0o600), os.WriteFile(tokenFile, []byte(token+",admin,admin,system:masters\n"), 0o600)); err != nil {
+		return err
+	}
+
+	etcd, peer := fmt.Sprintf("http://127.0.0.1:%d", ports[0]), fmt.Sprintf("http://127.0.0.1:%d", ports[1])
+	if _, err := l.spawn(tool("kube", "etcd"), "--data-dir", filepath.Join(l.Dir, "etcd"), "--quota-backend-bytes=8000000000",
+		"--listen-client-urls", etcd, "--advertise-client-urls", etcd,
+		"--listen-peer-urls", peer, "--initial-advertise-peer-urls", peer, "--initial-cluster", "default="+peer); err != nil {
+		return err
+	}
+	server, err := l.spawn(tool("kube", "kube-apiserver"), "--etcd-servers", etcd, "--cert-dir", l.Dir,
+		"--bind-address=127.0.0.1", fmt.Sprintf("--secure-port=%d", ports[2]), "--advertise-address=127.0.0.1", "--endpoint-reconciler-type=none",
+		"--token-auth-file", tokenFile, "--authorization-mode=RBAC", "--service-cluster-ip-range=127.96.0.0/16",
+		"--service-account-key-file", keyFile, "--service-account-signing-key-file", keyFile, "--service-account-issuer=https://lab.invalid",
+		"--disable-admission-plugins=TaintNodesByCondition")
+	if err != nil {
+		return err
+	}
+	l.Config = &rest.Config{Host: fmt.Sprintf("https://127.0.0.1:%d", ports[2]), BearerToken: token, QPS: -1, WarningHandler: rest.NoWarnings{}}
+	if err := server.await(ctx, func() error { return l.connect(ctx) }); err != nil {
+		return err
+	}
+	return WriteKubeconfig(l.Kubeconfig, l.Name, l.Config)
+}
+
+func (l *Lab) connect(ctx context.Context) (err error) {
+	if l.Config.CAData, err = os.ReadFile(filepath.Join(l.Dir, "apiserver.crt")); err != nil {
+		return err
+	}
+	if l.Kube, err = kubernetes.NewForConfig(l.Config); err != nil {
+		return err
+	}
+	return l.Kube.Discovery().RESTClient().Get().AbsPath("/readyz").Do(ctx).Error()
+}
+
+// Stop ends every process that the lab started.
+func (l *Lab) Stop() {
+	for _, stop := range slices.Backward(l.stops) {
+		stop()
+	}
+	l.stops = nil
+}
+
+// CreateNamespace returns once pods can be made in it.
+func (l *Lab) CreateNamespace(ctx context.Context, name string) error {
+	if _, err := l.Kube.CoreV1().Namespaces().Create(ctx, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: name}}, metav1.CreateOptions{}); err != nil {
+		return err
+	}
+	return l.awaitNamespace(ctx, name)
+}
+
+func (l *Lab) awaitNamespace(ctx context.Context, name string) error {
+	return Eventually(ctx, func() error {
+		_, err := l.Kube.CoreV1().ServiceAccounts(name).Get(ctx, "default", metav1.GetOptions{})
+		return err
+	})
+}
+
+// Eventually retries for up to a minute and a half, and returns the last error.
+func Eventually(ctx context.Context, try func() error) error {
+	deadline := time.Now().Add(90 * time.Second)
+	for {
+		err := try()
+		if _, final := errors.AsType[finalError](err); err == nil || final || ctx.Err() != nil || time.Now().After(deadline) {
+			return err
+		}
+		time.Sleep(100 * time.Millisecond)
+	}
+}
+
+// finalError ends Eventually at once.
+type finalError struct{ error }
+
+// WriteKubeconfig writes a kubeconfig with one context.
+func WriteKubeconfig(path, name string, config *rest.Config) error {
+	return clientcmd.WriteToFile(clientcmdapi.Config{
+		Clusters:       map[string]*clientcmdapi.Cluster{name: {Server: config.Host, CertificateAuthorityData: config.CAData}},
+		AuthInfos:      map[string]*clientcmdapi.AuthInfo{name: {Token: config.BearerToken}},
+		Contexts:       map[string]*clientcmdapi.Context{name: {Cluster: name, AuthInfo: name}},
+		CurrentContext: name,
+	}, path)
+}
+
+// CertificatePEM encodes a test server's certificate for a kubeconfig.
+func CertificatePEM(certificate *x509.Certificate) []byte {
+	return pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: certificate.Raw})
+}
