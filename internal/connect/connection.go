@@ -38,6 +38,13 @@ type Connection struct {
 	dialOnce sync.Once
 	kube     *state.Kube
 	dialErr  error
+
+	eks     eksTarget
+	awsOnce sync.Once
+	aws     *state.AWS
+	awsErr  error
+	// mu guards cluster, which gains its AWS fields when AWS is first used.
+	mu sync.Mutex
 }
 
 // Resolve reads the flags, the environment and the kubeconfig. It opens no connection.
@@ -55,10 +62,16 @@ func (s *Settings) Resolve() (*Connection, error) {
 		return nil, err
 	}
 	c := &Connection{driver: driver}
-	if err := c.loadKubeconfig(s); err != nil {
+	if err := c.loadKubeconfig(s); errors.Is(err, errNoCluster) && s.asksForAWS() {
+		c.config, c.dialErr = nil, &state.Failure{Message: err.Error(), Unreachable: true}
+	} else if err != nil {
+		return nil, err
+	}
+	if err := c.eks.override(s.AWSFlags); err != nil {
 		return nil, err
 	}
 	c.shell = s.shell(c.cluster.Context)
+	c.shell.OwnFlags = append(c.shell.OwnFlags, s.typed()...)
 	if *s.kube.ClusterName != "" && *s.kube.APIServer == "" && !s.UnderHelm {
 		// Helm has no --cluster, and would otherwise go to the context's own.
 		c.shell.HelmFlags = append(c.shell.HelmFlags, "--kube-apiserver", c.cluster.Server)
@@ -66,7 +79,10 @@ func (s *Settings) Resolve() (*Connection, error) {
 	return c, nil
 }
 
-var errNoKubeconfig = errors.New("no kubeconfig names a cluster. Set KUBECONFIG, pass --kubeconfig, or run aws eks update-kubeconfig --name CLUSTER")
+var (
+	errNoCluster    = errors.New("no kubeconfig names a cluster")
+	errNoKubeconfig = fmt.Errorf("%w. Set KUBECONFIG, pass --kubeconfig, or run aws eks update-kubeconfig --name CLUSTER. For AWS checks alone, pass --region", errNoCluster)
+)
 
 func (c *Connection) loadKubeconfig(s *Settings) error {
 	loader := s.kube.ToRawKubeConfigLoader()
@@ -82,7 +98,7 @@ func (c *Connection) loadKubeconfig(s *Settings) error {
 		return fmt.Errorf("the kubeconfig has no context %q.%s List them with kubectl config get-contexts", name, text.DidYouMean(name, contexts))
 	case *s.kube.APIServer != "", *s.kube.ClusterName != "":
 	case name == "" && len(contexts) > 0:
-		return fmt.Errorf("the kubeconfig has no current context. Choose one with %s: %s", s.contextFlag(), text.Few(contexts))
+		return fmt.Errorf("%w: there is no current context. Choose one with %s: %s", errNoCluster, s.contextFlag(), text.Few(contexts))
 	// Left to itself, client-go would try localhost:8080.
 	case name == "" && !inPod:
 		return errNoKubeconfig
@@ -99,6 +115,11 @@ func (c *Connection) loadKubeconfig(s *Settings) error {
 		return fmt.Errorf("cannot use the kubeconfig: %s. Mend the file, or pass --kubeconfig", text.Clean(err.Error()))
 	}
 	c.cluster = state.Cluster{Context: name, Server: withoutPassword(c.config.Host)}
+	entry := *s.kube.ClusterName
+	if chosen := raw.Contexts[name]; entry == "" && chosen != nil {
+		entry = chosen.Cluster
+	}
+	c.eks = recogniseEKS(entry, c.config)
 	return nil
 }
 
@@ -118,10 +139,20 @@ func (s *Settings) contextFlag() string {
 }
 
 // Cluster is where the connection points.
-func (c *Connection) Cluster() state.Cluster { return c.cluster }
+func (c *Connection) Cluster() state.Cluster {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	cluster := c.cluster
+	cluster.EKSName, cluster.Region = cmp.Or(cluster.EKSName, c.eks.name), cmp.Or(cluster.Region, c.eks.region)
+	return cluster
+}
 
 // Shell writes commands that point at the same place.
-func (c *Connection) Shell() state.Shell { return c.shell }
+func (c *Connection) Shell() state.Shell {
+	shell := c.shell
+	shell.AWSFlags = flagPairs("--region", c.Cluster().Region, "--profile", c.eks.profile)
+	return shell
+}
 
 // HelmDriver is the driver that HELM_DRIVER names, if any.
 func (c *Connection) HelmDriver() string { return c.driver }
@@ -144,6 +175,9 @@ func (c *Connection) Identity(ctx context.Context) journal.Identity {
 }
 
 func (c *Connection) authority() []byte {
+	if c.config == nil {
+		return nil
+	}
 	if len(c.config.CAData) > 0 {
 		return c.config.CAData
 	}

@@ -26,9 +26,19 @@ import (
 // defaultRequestTimeout lets a silent server be reported within 15 seconds.
 const defaultRequestTimeout = 12 * time.Second
 
+func (c *Connection) requestTimeout() time.Duration {
+	if c.config == nil {
+		return defaultRequestTimeout
+	}
+	return cmp.Or(c.config.Timeout, defaultRequestTimeout)
+}
+
 // Kube connects on the first call, and gives every caller the same answer.
 func (c *Connection) Kube(ctx context.Context) (*state.Kube, error) {
 	c.dialOnce.Do(func() {
+		if c.config == nil {
+			return
+		}
 		if c.kube, c.dialErr = c.dial(ctx); c.dialErr != nil {
 			c.dialErr = c.explainDial(c.dialErr)
 		}
@@ -39,7 +49,7 @@ func (c *Connection) Kube(ctx context.Context) (*state.Kube, error) {
 func (c *Connection) dial(ctx context.Context) (*state.Kube, error) {
 	config := rest.CopyConfig(c.config)
 	config.UserAgent = helmrecord.FieldManager
-	config.Timeout = cmp.Or(config.Timeout, defaultRequestTimeout)
+	config.Timeout = c.requestTimeout()
 	config.WarningHandler = rest.NoWarnings{}
 	// Readers bound their own concurrency, and client-go obeys a 429. Its rate limit would only add seconds.
 	config.QPS = -1
@@ -93,13 +103,13 @@ func (c *Connection) explainDial(err error) error {
 		message = fmt.Sprintf("the kubeconfig's credential helper, %s, failed; your login may have expired. Log in again, then retry (%s)", c.config.ExecProvider.Command, detail)
 	case timeout != nil && timeout.Timeout():
 		message = fmt.Sprintf("%s did not answer within %s. A private endpoint needs your VPN or tunnel; for a slow link or login, raise --request-timeout",
-			where, cmp.Or(c.config.Timeout, defaultRequestTimeout))
+			where, c.requestTimeout())
 	case untrusted:
 		message = fmt.Sprintf("%s has a certificate that the kubeconfig does not trust. If the cluster was recreated, run aws eks update-kubeconfig (%s)", where, detail)
 	default:
 		message = fmt.Sprintf("cannot reach %s. Check the context, and your VPN or tunnel (%s)", where, detail)
 	}
-	return &state.Failure{Message: message}
+	return &state.Failure{Message: message, Unreachable: true}
 }
 
 // serverClock follows the Date header, so that a laptop with the wrong time cannot make live work look abandoned.

@@ -20,7 +20,8 @@ import (
 // Settings are the connection flags as typed.
 type Settings struct {
 	UnderHelm bool
-	kube      *genericclioptions.ConfigFlags
+	AWSFlags
+	kube *genericclioptions.ConfigFlags
 }
 
 // NewSettings notices whether Helm started this process. Another Helm plugin

@@ -9,6 +9,7 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
+	"github.com/eksfix/eksfix/internal/awsapi"
 	"github.com/eksfix/eksfix/internal/progress"
 	"github.com/eksfix/eksfix/internal/text"
 	"github.com/eksfix/eksfix/pkg/remedies"
@@ -42,29 +43,48 @@ func (s *session) apply(ctx context.Context, steps []remedies.Step, log stepLog)
 	}
 	changed := false
 	for i, step := range steps {
-		wrote, err := s.applyStep(ctx, step, log)
+		wait, wrote, err := s.applyStep(ctx, step, log)
 		changed = changed || wrote
 		s.wrote = s.wrote || wrote
 		if err != nil {
 			return stoppedAt(steps, i, changed, err)
 		}
-		if err := log.done(i, wrote, i == len(steps)-1); err != nil {
+		last := i == len(steps)-1
+		if err := log.done(i, wrote, last); err != nil {
 			return stoppedAt(steps, i+1, changed, err)
+		}
+		if wait == nil {
+			continue
+		}
+		if last && s.consent.NoWait {
+			return Result{Outcome: Started, Done: describe(steps), Message: "Not waiting for it to take effect. Scan again to see how it goes."}
+		}
+		stop := progress.Start(ctx, step.Describe())
+		err = wait(ctx)
+		if stop(); err != nil {
+			return stoppedWaiting(steps, i, changed, err)
 		}
 	}
 	return Result{Outcome: Fixed, Done: describe(steps)}
 }
 
-// applyStep reports whether the cluster changed, or may have.
-func (s *session) applyStep(ctx context.Context, step remedies.Step, log stepLog) (wrote bool, err error) {
+// applyStep returns what is left to wait for, and whether the cluster changed or may have.
+func (s *session) applyStep(ctx context.Context, step remedies.Step, log stepLog) (wait func(context.Context) error, wrote bool, err error) {
 	defer progress.Start(ctx, step.Describe())()
 	if err := ctx.Err(); err != nil {
-		return false, err
+		return nil, false, err
 	}
 	write, err := step.Prepare(ctx, s.Clients)
 	if err != nil || write == nil {
-		return false, errors.Join(err, ctx.Err())
+		return nil, false, errors.Join(err, ctx.Err())
 	}
+	if write.Do != nil {
+		wrote, err = s.write(ctx, step, write, log)
+	}
+	return write.Wait, wrote, err
+}
+
+func (s *session) write(ctx context.Context, step remedies.Step, write *remedies.Write, log stepLog) (wrote bool, err error) {
 	if err := log.intend(step, write); err != nil {
 		return false, err
 	}
@@ -76,14 +96,16 @@ func (s *session) applyStep(ctx context.Context, step remedies.Step, log stepLog
 		return true, nil
 	case write.Compound:
 		return true, err
-	case rejected(err):
+	case errors.Is(err, remedies.ErrAlreadyDone):
+		return false, log.retract()
+	case rejected(err), remedies.NotSent(err):
 		if apierrors.IsConflict(err) || apierrors.IsNotFound(err) || apierrors.IsAlreadyExists(err) {
 			err = remedies.Refusal{Reason: "Its target changed just as it was being written. Run the command again for a fresh plan."}
 		}
 		return false, errors.Join(err, log.retract())
 	}
 	// The reply was lost or unclear, so look.
-	if again, lookErr := step.Prepare(context.WithoutCancel(ctx), s.Clients); lookErr == nil && again == nil {
+	if again, lookErr := step.Prepare(context.WithoutCancel(ctx), s.Clients); lookErr == nil && (again == nil || again.Do == nil) {
 		return true, nil
 	}
 	return true, errors.Join(err, errUnsure)
@@ -92,7 +114,7 @@ func (s *session) applyStep(ctx context.Context, step remedies.Step, log stepLog
 // rejected reports whether the server turned a write down, as opposed to failing during it.
 func rejected(err error) bool {
 	status, ok := errors.AsType[*apierrors.StatusError](err)
-	return ok && status.ErrStatus.Code >= http.StatusBadRequest && status.ErrStatus.Code < http.StatusInternalServerError
+	return awsapi.Rejected(err) || ok && status.ErrStatus.Code >= http.StatusBadRequest && status.ErrStatus.Code < http.StatusInternalServerError
 }
 
 // precheck reads each target once before any is written, so that a plan that cannot finish does not start.
@@ -142,6 +164,18 @@ func stoppedAt(steps []remedies.Step, i int, changed bool, err error) Result {
 	}
 	if guarded && !changed {
 		return refused(result.Message)
+	}
+	return result
+}
+
+// stoppedWaiting is no failure after the last step: every write was made, and only the effect is missing.
+func stoppedWaiting(steps []remedies.Step, i int, changed bool, err error) Result {
+	result := stoppedAt(steps, i, changed, err)
+	if i < len(steps)-1 || !changed {
+		return result
+	}
+	if result.Outcome = Unresolved; errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
+		result.Message = "Every change was made, but the wait for its effect was cut short. Scan again to see how it goes."
 	}
 	return result
 }

@@ -133,7 +133,13 @@ func (s *session) repair(ctx context.Context, report *Report, repair Repair, unc
 	if len(entry.Steps) > 0 {
 		result.JournalID, result.Undoable = entry.ID, entry.Undoable()
 	}
-	return s.verify(context.WithoutCancel(ctx), report, repair.Finding, result)
+	if result.Outcome == Fixed && repair.Plan.Background {
+		result.Outcome, result.Message = Started, "It finishes in the background. Scan again to see how it goes."
+		if result.JournalID == "" {
+			result.Message = "It was under way already, so nothing was changed."
+		}
+	}
+	return s.verify(context.WithoutCancel(ctx), report, repair, result)
 }
 
 // replan makes the plan afresh, since an earlier repair may have changed it. It returns a result if the repair ends here.
@@ -168,18 +174,21 @@ func effects(plan remedies.Plan) []string {
 	return slices.Concat(describe(plan.Steps), plan.Deletes)
 }
 
-// verify runs the check again: a repair counts as fixed only when its finding is gone.
-func (s *session) verify(ctx context.Context, report *Report, finding checks.Finding, result Result) Result {
+// verify runs the check again: a repair counts as fixed only when its finding is gone, or blocks nothing any more.
+func (s *session) verify(ctx context.Context, report *Report, repair Repair, result Result) Result {
 	if result.Outcome == Failed || result.Outcome == Started {
 		return result
 	}
-	fresh, remains, err := s.recheck(ctx, report, finding)
+	fresh, remains, err := s.recheck(ctx, report, repair.Finding)
+	_, stillOffered := pickPlan(fresh, repair.Plan.Name)
 	switch wrote := result.JournalID != ""; {
 	case err == nil && !remains && !wrote:
 		return Result{Outcome: Unneeded, Message: "Someone else repaired it meanwhile."}
 	case result.Outcome != Fixed:
 	case err != nil:
 		result.Outcome, result.Message = Unresolved, "Every step ran, but the check could not look again: "+text.Sentence(err.Error())
+	case remains && !stillOffered && repair.Finding.Severity == checks.Error && fresh.Severity != checks.Error:
+		result.Message = "Nothing is blocked any more. What remains: " + text.Sentence(fresh.Summary)
 	case remains:
 		result.Outcome, result.Message = Unresolved, "Every step ran, but the finding remains: "+text.Sentence(fresh.Summary)
 	}

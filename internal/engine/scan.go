@@ -46,6 +46,8 @@ type CheckRun struct {
 	Reason string
 	// Partial means that the check ended in error but did look at something.
 	Partial bool
+	// Unreachable means that it ended in error for want of a connection.
+	Unreachable bool
 }
 
 // Report is the result of a scan.
@@ -89,8 +91,14 @@ func Evaluate(st *state.State, selected []checks.Check) *Report {
 		}
 		if err != nil {
 			run.Status, run.Reason = StatusError, text.Printable(err.Error())
-			if failure, ok := errors.AsType[*state.Failure](err); ok && failure.Skipped {
-				run.Status = StatusSkipped
+			if failure, ok := errors.AsType[*state.Failure](err); ok {
+				run.Unreachable = failure.Unreachable
+				if failure.Skipped || failure.Forbidden && check.ClusterWide && st.Scope.Namespace != "" && !run.Partial {
+					run.Status = StatusSkipped
+				}
+				if run.Status == StatusSkipped && failure.Forbidden {
+					run.Reason = "you may not read beyond this namespace"
+				}
 			}
 		}
 		report.Checks = append(report.Checks, run)
@@ -129,17 +137,14 @@ func (r *Report) With(status Status) []CheckRun {
 	return slices.DeleteFunc(slices.Clone(r.Checks), func(run CheckRun) bool { return run.Status != status })
 }
 
-// Blind returns an error if no check could look at anything.
-func (r *Report) Blind() error {
+// Blind reports whether checks failed and none looked at anything.
+func (r *Report) Blind() bool {
 	for _, run := range r.Checks {
 		if run.Status == StatusOK || run.Status == StatusFindings || run.Status == StatusError && run.Partial {
-			return nil
+			return false
 		}
 	}
-	if failed := r.With(StatusError); len(failed) > 0 {
-		return errors.New(failed[0].Reason)
-	}
-	return fmt.Errorf("nothing was checked: %s", r.Checks[0].Reason)
+	return len(r.With(StatusError)) > 0
 }
 
 // recheck runs one finding's check afresh, on as little of the cluster as will do.

@@ -77,6 +77,8 @@ type Identity struct {
 // Same goes by the strongest mark that both sides have.
 func (i Identity) Same(other Identity) bool {
 	switch {
+	case i.Server == "" && other.Server == "":
+		return i.Region == other.Region
 	case i.UID != "" && other.UID != "":
 		return i.UID == other.UID
 	case i.Authority != "" && other.Authority != "" && i.Authority != other.Authority:

@@ -18,7 +18,7 @@ import (
 	"github.com/eksfix/eksfix/pkg/state"
 )
 
-// KeepAnnotation, set to "keep", stops Helm from deleting an object.
+// KeepAnnotation stops Helm from deleting an object, if set to "keep".
 const KeepAnnotation = "helm.sh/resource-policy"
 
 // Entry is what eksfix keeps of an object in a manifest. It holds no values.

@@ -59,6 +59,9 @@ func headline(r *engine.Report) string {
 	if len(r.With(engine.StatusError)) > 0 {
 		parts = append(parts, "scan incomplete")
 	}
+	if len(r.With(engine.StatusSkipped)) == len(r.Checks) {
+		return "nothing to check"
+	}
 	return cmp.Or(strings.Join(parts, ", "), "no problems found")
 }
 

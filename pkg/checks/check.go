@@ -20,6 +20,9 @@ type Check struct {
 	Needs []state.Input
 	// Uses are the sources whose failure Run copes with.
 	Uses []state.Input
+	// ClusterWide marks a check that reads beyond one namespace. In a scan of
+	// one namespace it is skipped if RBAC forbids that.
+	ClusterWide bool
 	// ScopeOf, if set, gives the smallest scope that finds the finding with that subject.
 	ScopeOf func(subject string) state.Scope
 	// Run must depend on the state alone: no client, no clock, no printing.
@@ -74,5 +77,8 @@ func Builtin() []Check {
 		helmPending,
 		helmFailed,
 		helmStorage,
+		capacity,
+		lambdaConcurrency,
+		stackFailed,
 	}
 }

@@ -30,7 +30,7 @@ func judgeLife(t sources.Trouble, st *state.State) (l life) {
 
 	switch {
 	case len(signs) > 0:
-		l.live, l.doubts = true, append(signs, "Wait for that to end.")
+		l.live, l.doubts = true, slices.Concat(signs, []string{"Wait for that to end."})
 	case idle < limit:
 		l.live = true
 		remaining := text.Duration((limit - idle + time.Second - 1).Truncate(time.Second))

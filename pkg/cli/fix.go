@@ -41,6 +41,8 @@ eksfix fix helm-failed/shop/web --remedy rollback`),
 	o.write.add(cmd)
 	addStaleAfterFlag(cmd, &o.options)
 	addRemedyFlags(cmd, &o.options)
+	cmd.Flags().StringArrayVar(&o.options.SkipResources, "skip-resource", nil, "With --remedy continue-rollback: a resource to leave as it is (repeatable)")
+	a.settings.AddAWSFlags(cmd.Flags())
 	return cmd
 }
 

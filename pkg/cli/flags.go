@@ -9,7 +9,9 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
+	"github.com/eksfix/eksfix/internal/connect"
 	"github.com/eksfix/eksfix/internal/engine"
 	"github.com/eksfix/eksfix/internal/text"
 	"github.com/eksfix/eksfix/pkg/state"
@@ -78,8 +80,18 @@ func (a *app) checkRemedyFlags(options state.Options) error {
 		return errors.New("--revision must be a revision number, as helm history lists them")
 	case options.Revision != 0 && options.Remedy != "rollback":
 		return errors.New("--revision goes with --remedy rollback")
+	case len(options.SkipResources) > 0 && options.Remedy != "continue-rollback":
+		return errors.New("--skip-resource goes with --remedy continue-rollback")
 	}
 	return nil
+}
+
+// acceptAWSFlags lets a command that needs no AWS take the flags that a printed command or a script passes to all.
+func acceptAWSFlags(cmd *cobra.Command) {
+	ignored := pflag.NewFlagSet("aws", pflag.ContinueOnError)
+	connect.NewSettings().AddAWSFlags(ignored)
+	ignored.VisitAll(func(flag *pflag.Flag) { flag.Hidden = true })
+	cmd.Flags().AddFlagSet(ignored)
 }
 
 // writeFlags are the flags of every command that writes.

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -40,6 +41,7 @@ eksfix scan helm-pending -n shop -o json`),
 	o.add(cmd)
 	addOutputFlag(cmd, &o.output)
 	addStaleAfterFlag(cmd, &o.options)
+	a.settings.AddAWSFlags(cmd.Flags())
 	addChoice(cmd, &o.failOn, "fail-on", "", "Exit with 1 at this severity or above", "error", "warning", "never")
 	return cmd
 }
@@ -68,21 +70,23 @@ func (a *app) scan(ctx context.Context, o scanOptions, names []string) error {
 
 // connect resolves the connection settings. The first request comes later.
 func (a *app) connect(options state.Options) (*engine.Engine, *connect.Connection, error) {
+	options.Stack = a.settings.Stack
 	connection, err := a.settings.Resolve()
 	return &engine.Engine{Clients: connection, Options: options, Journal: journal.Open()}, connection, err
 }
 
-// look scans, and fails if nothing could be checked. A script still gets its document.
+// look scans, and fails if there was no connection to check anything through. A script still gets its document.
 func (a *app) look(ctx context.Context, e *engine.Engine, selected []checks.Check, scope state.Scope, output string) (*engine.Report, error) {
 	scanned := e.Scan(ctx, selected, scope)
 	if err := ctx.Err(); err != nil {
 		return nil, state.Explain(err)
 	}
-	if blind := scanned.Blind(); blind != nil {
+	failed := scanned.With(engine.StatusError)
+	if i := slices.IndexFunc(failed, func(run engine.CheckRun) bool { return run.Unreachable }); i >= 0 && scanned.Blind() {
 		if output != "text" {
 			_ = report.WriteJSON(a.out, report.NewDocument(scanned)) // The error below matters more.
 		}
-		return nil, blind
+		return nil, errors.New(failed[i].Reason)
 	}
 	if scope.Namespace != "" && scope.Release == "" {
 		return scanned, namespaceExists(ctx, e.Clients, scope.Namespace)

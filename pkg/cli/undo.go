@@ -28,6 +28,7 @@ eksfix undo`),
 		},
 	}
 	flags.add(cmd)
+	a.settings.AddAWSFlags(cmd.Flags())
 	// Undo judges no age, but a script may pass every command the same flags.
 	addStaleAfterFlag(cmd, &state.Options{})
 	cmd.Flag("stale-after").Hidden = true

@@ -47,6 +47,7 @@ eksfix unlock web -n shop --wait-idle --ignore-not-found --yes`),
 		RunE: func(cmd *cobra.Command, args []string) error { return a.unlock(cmd.Context(), o, args[0]) },
 	}
 	o.write.add(cmd)
+	acceptAWSFlags(cmd)
 	addStaleAfterFlag(cmd, &o.options)
 	addRemedyFlags(cmd, &o.options)
 	cmd.Flags().BoolVar(&o.waitIdle, "wait-idle", false, "Wait until a running operation ends or goes stale, up to --timeout")
@@ -80,10 +81,7 @@ func (a *app) unlock(ctx context.Context, o unlockOptions, name string) error {
 
 	id := fmt.Sprintf("%s/%s/%s", lockCheck, scope.Namespace, name)
 	var ifNothing string
-	if len(scanned.Findings) == 0 {
-		if failed := scanned.With(engine.StatusError); len(failed) > 0 {
-			return errors.New(failed[0].Reason)
-		}
+	if len(scanned.Findings) == 0 && completeness(scanned) == exitOK {
 		if ifNothing, err = notLocked(ctx, e, scanned.State, id, o.ignoreNotFound || existed); err != nil {
 			return err
 		}

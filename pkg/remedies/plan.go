@@ -1,9 +1,13 @@
 // Package remedies defines repairs as data. The same Plan is printed for a dry
 // run, applied and journalled, so a preview cannot drift from the repair.
+//
+// The functions that take eksfix's internal types build the built-in remedies.
+// Other modules cannot call them, and they are not part of the API.
 package remedies
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -18,6 +22,8 @@ type Plan struct {
 	// Summary completes "this remedy ...", as in "marks revision 3 failed".
 	Summary string
 	Steps   []Step
+	// Background means that the plan starts work that ends long after eksfix does.
+	Background bool
 	// Deletes lists the objects that the steps remove, the costliest first.
 	Deletes []string
 	// Notes are consequences to read before agreeing.
@@ -45,6 +51,20 @@ type Refusal struct {
 }
 
 func (r Refusal) Error() string { return r.Reason }
+
+// ErrAlreadyDone is the error of a write that the server turned down because its work is done.
+var ErrAlreadyDone = errors.New("already done")
+
+// notSent is the error of a Do that stopped before it sent its write.
+type notSent struct{ error }
+
+func (e notSent) Unwrap() error { return e.error }
+
+// NotSent reports whether a Write's Do failed before sending anything.
+func NotSent(err error) bool {
+	_, found := errors.AsType[notSent](err)
+	return found
+}
 
 func refuse(format string, args ...any) Refusal { return Refusal{Reason: fmt.Sprintf(format, args...)} }
 
@@ -78,7 +98,10 @@ type Step interface {
 type Write struct {
 	// Undo takes the write back. It is nil if nothing can, and may hold secrets.
 	Undo Step
-	Do   func(ctx context.Context) error
+	// Do makes the write. It is nil for a step that only waits.
+	Do func(ctx context.Context) error
+	// Wait, if set, returns once the write has taken effect.
+	Wait func(ctx context.Context) error
 	// Validate, if set, has Kubernetes check the write without making it.
 	Validate func(ctx context.Context) error
 	// Compound means that Do makes several writes, so it may fail having made some.

@@ -16,6 +16,9 @@ type Saved struct {
 var savedKinds = map[string]reflect.Type{
 	"restore-record":  reflect.TypeFor[restoreRecord](),
 	"recreate-record": reflect.TypeFor[recreateRecord](),
+	"patch":           reflect.TypeFor[Patch](),
+	"resize-group":    reflect.TypeFor[resizeGroup](),
+	"set-reservation": reflect.TypeFor[setReservation](),
 }
 
 // Save encodes a Write's Undo.

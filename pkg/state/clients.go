@@ -4,6 +4,8 @@ import (
 	"context"
 	"time"
 
+	"github.com/aws/aws-sdk-go-v2/aws"
+	ekstypes "github.com/aws/aws-sdk-go-v2/service/eks/types"
 	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/metadata"
@@ -14,6 +16,9 @@ import (
 type Clients interface {
 	// Kube returns clients for an API server that has answered.
 	Kube(ctx context.Context) (*Kube, error)
+	// AWS returns the configuration for the cluster's account and region. It
+	// fails if they are not those of the kube context, and skips if that is not EKS.
+	AWS(ctx context.Context) (*AWS, error)
 	// Cluster is what is known so far about where the clients point.
 	Cluster() Cluster
 	// Shell writes commands that point at the same place.
@@ -30,4 +35,14 @@ type Kube struct {
 	Typed    kubernetes.Interface
 	Metadata metadata.Interface
 	Dynamic  dynamic.Interface
+}
+
+// AWS is access to one account and region.
+type AWS struct {
+	Config aws.Config
+	// Cluster is the EKS cluster. If it is nil, NoCluster says why.
+	Cluster   *ekstypes.Cluster
+	NoCluster error
+	// Proven means that Cluster is known to be the kube context's. Without that, nothing in it may be changed.
+	Proven bool
 }

@@ -13,6 +13,8 @@ type Shell struct {
 	UnderHelm bool
 	// KubectlFlags and HelmFlags select the cluster, as each tool spells it.
 	KubectlFlags, HelmFlags []string
+	// AWSFlags select the account and region.
+	AWSFlags []string
 	// OwnFlags are the flags that a further eksfix command needs to see what this one saw.
 	OwnFlags []string
 }
@@ -43,6 +45,12 @@ func (s Shell) Kubectl(namespace string, args ...string) string {
 func (s Shell) Helm(namespace string, args ...string) string {
 	return command("helm", namespace, args, s.HelmFlags)
 }
+
+// AWS writes an AWS CLI command.
+func (s Shell) AWS(args ...string) string { return command("aws", "", args, s.AWSFlags) }
+
+// Eksctl writes an eksctl command.
+func (s Shell) Eksctl(args ...string) string { return command("eksctl", "", args, s.AWSFlags) }
 
 var shellSafe = regexp.MustCompile(`^[\w@%+:,./-][\w@%+=:,./-]*$`)
 

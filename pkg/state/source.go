@@ -13,8 +13,10 @@ type Source[T any] struct {
 	// Needs are fetched first. If one fails, this source fails likewise.
 	Needs []Input
 	// Uses are fetched first too, but Fetch copes with their failure.
-	Uses  []Input
-	Fetch func(ctx context.Context, clients Clients, st *State) (T, error)
+	Uses []Input
+	// Permissions are all that Fetch may use.
+	Permissions []Permission
+	Fetch       func(ctx context.Context, clients Clients, st *State) (T, error)
 }
 
 // Input is a *Source of any type.

@@ -44,7 +44,14 @@ type Options struct {
 	Remedy string
 	// Revision is the revision to roll back to, or zero.
 	Revision int
+	// Stack names the cluster's CloudFormation stack, if the user did.
+	Stack string
+	// SkipResources are the resources that a continued rollback may leave as they are.
+	SkipResources []string
 }
+
+// Grace is how long to let normal work go on before judging it: the usual time, capped by StaleAfter.
+func (o Options) Grace(usual time.Duration) time.Duration { return min(usual, o.StaleAfter) }
 
 // State is all that the checks may look at.
 type State struct {

@@ -1,0 +1,95 @@
+// Package awsapi holds what every reader and writer of AWS shares.
+package awsapi
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/aws/retry"
+	"github.com/aws/smithy-go"
+	smithyhttp "github.com/aws/smithy-go/transport/http"
+
+	"github.com/eksfix/eksfix/internal/text"
+)
+
+// Paginator is any of the SDK's paginators.
+type Paginator[Page, Options any] interface {
+	HasMorePages() bool
+	NextPage(context.Context, ...func(*Options)) (*Page, error)
+}
+
+// All reads a list to its end, and keeps only what trim makes of each page.
+func All[Page, Options, T any](ctx context.Context, pages Paginator[Page, Options], trim func(*Page) []T) ([]T, error) {
+	var all []T
+	for pages.HasMorePages() {
+		page, err := pages.NextPage(ctx)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, trim(page)...)
+	}
+	return all, nil
+}
+
+// Is reports whether AWS answered with one of the error codes.
+func Is(err error, codes ...string) bool {
+	answer, ok := errors.AsType[smithy.APIError](err)
+	return ok && slices.Contains(codes, answer.ErrorCode())
+}
+
+// NotFound reports whether the thing asked for does not exist.
+func NotFound(err error) bool { return Is(err, "ResourceNotFoundException", "NoSuchEntity") }
+
+// Denied reports whether IAM refused the call.
+func Denied(err error) bool {
+	return Is(err, "AccessDenied", "AccessDeniedException", "UnauthorizedOperation")
+}
+
+// Rejected reports whether AWS turned a call down, so that it had no effect.
+func Rejected(err error) bool {
+	response, ok := errors.AsType[*smithyhttp.ResponseError](err)
+	return ok && response.HTTPStatusCode() >= http.StatusBadRequest && response.HTTPStatusCode() < http.StatusInternalServerError
+}
+
+func throttled(err error) bool {
+	return retry.IsErrorThrottles(retry.DefaultThrottles).IsErrorThrottle(err) == aws.TrueTernary
+}
+
+// ForWriting retries only throttled calls. After any other error the write may
+// have happened, and sending it again could do it twice.
+func ForWriting(config aws.Config) aws.Config {
+	config = config.Copy()
+	config.Retryer = func() aws.Retryer {
+		return retry.NewStandard(func(o *retry.StandardOptions) {
+			o.MaxAttempts = 5
+			o.Retryables = []retry.IsErrorRetryable{retry.IsErrorRetryableFunc(func(err error) aws.Ternary { return aws.BoolTernary(throttled(err)) })}
+		})
+	}
+	return config
+}
+
+// Explain words a failed call, with its IAM action and the next step.
+func Explain(call *smithy.OperationError) string {
+	action := strings.ToLower(strings.ReplaceAll(call.Service(), " ", "")) + ":" + call.Operation()
+	detail := text.Truncate(text.Clean(call.Err.Error()), 300)
+	answer, answered := errors.AsType[smithy.APIError](call)
+	if answered {
+		detail = text.Truncate(text.Clean(answer.ErrorCode()+": "+answer.ErrorMessage()), 300)
+	}
+	switch {
+	case Denied(call):
+		return fmt.Sprintf("AWS denied %s. Ask for that IAM action, or pass --profile with one that has it", action)
+	case Is(call, "ExpiredToken", "ExpiredTokenException", "RequestExpired", "InvalidClientTokenId", "UnrecognizedClientException", "AuthFailure"):
+		return "AWS rejected your credentials, which may have expired. Log in again (aws sso login, for example), or pass --profile"
+	case throttled(call):
+		return fmt.Sprintf("AWS kept throttling %s. Retry in a minute", action)
+	case answered:
+		return fmt.Sprintf("%s failed: %s", action, detail)
+	}
+	return fmt.Sprintf("no answer from AWS to %s. Check your network and --region, or pass --no-aws (%s)", action, detail)
+}

@@ -1,0 +1,87 @@
+package checks
+
+import (
+	"fmt"
+	"path"
+	"slices"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/eksfix/eksfix/internal/sources"
+	"github.com/eksfix/eksfix/internal/text"
+	"github.com/eksfix/eksfix/pkg/remedies"
+)
+
+// meantForFargate is true of a pod that a profile selects, and of every pod where Fargate is the only compute.
+func (c *compute) meantForFargate(pod sources.Pod) bool {
+	noEC2 := len(c.pools) == 0 && !c.cluster.AutoMode && len(c.scalers) == 0 && !slices.ContainsFunc(c.nodes, func(n sources.Node) bool { return !n.Fargate() })
+	return c.knowsAWS && len(c.profiles) > 0 && (noEC2 || c.profileOf(pod) != "" && !pod.Demand.EC2Only)
+}
+
+func (c *compute) profileOf(pod sources.Pod) string {
+	matches := func(pattern, value string) bool { matched, _ := path.Match(pattern, value); return matched }
+	selects := func(selector sources.FargateSelector) bool {
+		for key, pattern := range selector.Labels {
+			found := false
+			for podKey, value := range pod.Labels {
+				found = found || (key == podKey || matches(key, podKey)) && matches(pattern, value)
+			}
+			if !found {
+				return false
+			}
+		}
+		return matches(selector.Namespace, pod.Namespace)
+	}
+	for _, profile := range c.profiles {
+		if profile.Active && slices.ContainsFunc(profile.Selectors, selects) {
+			return profile.Name
+		}
+	}
+	return ""
+}
+
+// fargateFindings gives one finding for each namespace. The pods are in order.
+func (c *compute) fargateFindings(waiting []sources.Pod) (findings []Finding) {
+	for len(waiting) > 0 {
+		namespace := waiting[0].Namespace
+		if pods := where(waiting, func(pod sources.Pod) bool { return pod.Namespace == namespace }); slices.ContainsFunc(pods, c.inScope) {
+			findings = append(findings, c.offFargate(namespace, pods))
+		}
+		waiting = where(waiting, func(pod sources.Pod) bool { return pod.Namespace != namespace })
+	}
+	return findings
+}
+
+func (c *compute) offFargate(namespace string, pods []sources.Pod) Finding {
+	f := Finding{
+		Subject: "fargate/" + namespace, Severity: Error, Blocks: podLinks(pods),
+		Summary: fmt.Sprintf("Fargate will not run %s in %s", text.Count(len(pods), "pod"), namespace),
+	}
+	if unmatched := where(pods, func(pod sources.Pod) bool { return c.profileOf(pod) == "" }); len(unmatched) > 0 {
+		f.Evidence = append(f.Evidence, fmt.Sprintf("The cluster has only Fargate, and no active Fargate profile selects %s.", text.Few(text.Strings(unmatched))))
+		f.Advice = append(f.Advice,
+			fmt.Sprintf("Add a profile, then recreate the pods. In CDK:\n  cluster.addFargateProfile('%[1]s', { selectors: [{ namespace: '%[1]s' }] });", namespace),
+			"Or with eksctl:\n  "+c.st.Shell.Eksctl("create", "fargateprofile", "--cluster", c.cluster.Name, "--name", namespace, "--namespace", namespace))
+	}
+	if pinned := where(pods, func(pod sources.Pod) bool { return pod.Demand.EC2Only }); len(pinned) > 0 {
+		f.Evidence = append(f.Evidence, fmt.Sprintf("The annotation %s: ec2 keeps %s off Fargate.", sources.ComputeTypeKey, text.Few(text.Strings(pinned))))
+		coreDNS := where(pinned, func(pod sources.Pod) bool { return pod.Labels["k8s-app"] == "kube-dns" && c.profileOf(pod) != "" })
+		if uid, _ := sources.PinnedCoreDNS.Get(c.st); uid != "" && namespace == metav1.NamespaceSystem && len(coreDNS) > 0 {
+			f.Remedies = []remedies.Plan{remedies.CoreDNSOnFargate(uid, coreDNS)}
+			f.Advice = append(f.Advice, "In CDK, use FargateCluster, or set coreDnsComputeType: CoreDnsComputeType.FARGATE.")
+		}
+	}
+	if early := where(pods, func(pod sources.Pod) bool { return c.profileOf(pod) != "" && !pod.Demand.EC2Only }); len(early) > 0 {
+		f.Evidence = append(f.Evidence, fmt.Sprintf("Profile %s selects %s, but Fargate takes a pod only as it is created.", c.profileOf(early[0]), text.Few(text.Strings(early))))
+		args := []string{"delete", "pod"}
+		for _, pod := range where(early, func(pod sources.Pod) bool { return pod.Owner != "" }) {
+			args = append(args, pod.Name)
+		}
+		advice := "Recreate those pods."
+		if len(args) > 2 {
+			advice += " Their controllers replace these:\n  " + c.st.Shell.Kubectl(namespace, args...)
+		}
+		f.Advice = append(f.Advice, advice)
+	}
+	return f
+}

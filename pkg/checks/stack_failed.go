@@ -1,0 +1,108 @@
+package checks
+
+import (
+	_ "embed"
+	"fmt"
+	"regexp"
+	"strings"
+
+	cfntypes "github.com/aws/aws-sdk-go-v2/service/cloudformation/types"
+
+	"github.com/eksfix/eksfix/internal/sources"
+	"github.com/eksfix/eksfix/internal/text"
+	"github.com/eksfix/eksfix/pkg/remedies"
+	"github.com/eksfix/eksfix/pkg/state"
+)
+
+//go:embed stack_failed.md
+var stackFailedRunbook string
+
+var stackFailed = Check{
+	ID:       "stack-failed",
+	Title:    "The cluster's CloudFormation or CDK stack failed, and on what",
+	Runbook:  stackFailedRunbook,
+	Remedies: []string{"continue-rollback"},
+	Needs:    []state.Input{sources.ClusterStack},
+	Uses:     []state.Input{sources.HelmTroubles},
+	Run: func(st *state.State) ([]Finding, error) {
+		stack := sources.ClusterStack.Value(st)
+		if !stack.Failed() && (!stack.InProgress() || stack.Status == cfntypes.StackStatusReviewInProgress) {
+			return nil, nil
+		}
+		f := describeStack(st, stack)
+		f.Subject = stack.Name
+		return []Finding{f}, nil
+	},
+}
+
+// describeStack is the finding for a stack that failed or is in progress.
+func describeStack(st *state.State, stack sources.Stack) Finding {
+	f := Finding{Severity: Error, Summary: fmt.Sprintf("Stack %s is %s", stack.Name, stack.Status)}
+	switch failure := stack.Failure; {
+	case failure != nil:
+		f.Summary = fmt.Sprintf("Stack %s failed on %s", stack.Name, failure.Resource)
+		f.Evidence = []string{fmt.Sprintf("The stack is %s. The first failure, %s ago, was %s", stack.Status, text.Age(ageOf(st, failure.At)), describeEvent(*failure))}
+		f.BlockedBy = waitsOn(st, *failure)
+	case stack.Failed():
+		f.Evidence = []string{text.Sentence("no resource reports a failure. " + stack.Reason)}
+	default:
+		f.Severity = Info
+		f.Evidence = []string{fmt.Sprintf("It started %s ago. A stack stays in progress after its Helm has died, so this is no sign of life.", text.Age(ageOf(st, stack.Updated)))}
+	}
+	if stack.Cancelled > 0 {
+		f.Evidence = append(f.Evidence, fmt.Sprintf("That cancelled %s.", text.Count(stack.Cancelled, "other resource")))
+	}
+	var running []string
+	for _, event := range stack.Running {
+		running, f.BlockedBy = append(running, event.Resource), append(f.BlockedBy, waitsOn(st, event)...)
+	}
+	if len(running) > 0 {
+		f.Evidence = append(f.Evidence, "In progress: "+text.Few(running)+".")
+	}
+	for _, event := range stack.Stuck {
+		f.Evidence = append(f.Evidence, "The rollback failed on "+describeEvent(event))
+	}
+
+	switch stack.Status {
+	case cfntypes.StackStatusUpdateRollbackFailed:
+		f.Remedies = []remedies.Plan{remedies.ContinueRollback(stack, st.Options.SkipResources)}
+		f.Advice = []string{"The stack takes no update until its rollback is finished."}
+	case cfntypes.StackStatusUpdateRollbackComplete:
+		f.Severity, f.Advice = Warning, []string{"The stack can be updated. Mend the cause, then deploy again."}
+	case cfntypes.StackStatusRollbackComplete, cfntypes.StackStatusRollbackFailed:
+		f.Advice = []string{"A stack whose creation was rolled back can only be deleted; cdk deploy does that by itself. Mend the cause first, and deploy with --no-rollback."}
+	case cfntypes.StackStatusDeleteFailed:
+		f.Advice = []string{"Free the resource that could not be deleted, then delete the stack again."}
+	default:
+		if !stack.InProgress() {
+			f.Advice = []string{"Mend the cause, then deploy again: the stack stays failed until you do."}
+		}
+	}
+	return f
+}
+
+func describeEvent(event sources.StackEvent) string {
+	return text.Sentence(strings.TrimSuffix(fmt.Sprintf(" %s (%s), %s: %s", event.Resource, event.Type, event.Status, event.Reason), ": "))[1:]
+}
+
+var throttleSigns = regexp.MustCompile(`(?i)Waiter has timed out|TooManyRequestsException|Rate Exceeded|UnreservedConcurrentExecution`)
+
+// waitsOn names what a stack's resource was held up by, as far as its event shows.
+func waitsOn(st *state.State, event sources.StackEvent) []Link {
+	custom := strings.HasPrefix(event.Type, "Custom::") || event.Type == "AWS::CloudFormation::CustomResource" || event.Type == "AWS::Lambda::Function"
+	switch {
+	case custom && throttleSigns.MatchString(event.Reason):
+		return []Link{throttleLink}
+	case event.Release.Name != "":
+		return []Link{ReleaseLink(event.Release.Namespace, event.Release.Name)}
+	case event.Physical != "":
+		return []Link{groupLink(event.Physical[strings.LastIndex(event.Physical, "/")+1:])}
+	case strings.Contains(event.Reason, "another operation (install/upgrade/rollback) is in progress"):
+		// The message names no release, so it ties only to a sole locked one.
+		troubles, _ := sources.HelmTroubles.Get(st)
+		if locked := where(troubles, func(t sources.Trouble) bool { return t.Current.Status.IsPending() }); len(locked) == 1 && st.Scope.Namespace == "" {
+			return []Link{ReleaseLink(locked[0].Namespace, locked[0].Name)}
+		}
+	}
+	return nil
+}
