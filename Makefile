@@ -2,12 +2,13 @@
 export CGO_ENABLED := 0
 
 BINDIR ?= $(or $(shell go env GOBIN),$(shell go env GOPATH)/bin)
-INCIDENT ?= pending-upgrade
+INCIDENT ?= no-capacity
 
-LAB_TOOLS := .tools/kube/ok .tools/helm3/ok .tools/helm4/ok
+LAB_TOOLS := .tools/kube/ok .tools/helm3/ok .tools/helm4/ok .tools/moto/ok
 packages.kube := kubernetes-server=1.34 kubernetes-client=1.34 etcd
 packages.helm3 := kubernetes-helm=3.19
 packages.helm4 := kubernetes-helm=4
+packages.moto := moto=5.1 flask flask-cors
 packages.lint := golangci-lint=2.12
 
 .PHONY: build install tools test lint demo lab lab-down bin/lab

@@ -48,7 +48,7 @@ func TestRepairTouchesOnlyTheChosenCluster(t *testing.T) {
 			there.recordsAre(stuck)
 		}
 		both.viaHelm(helm, "unlock", "web", stale, "--yes", "--context", "other").exits(2).says("--kube-context")
-		both.viaHelm(helm, "unlock", "web", stale, "--yes", "--kube-as-user", "nobody").exits(2).says(`User "nobody" cannot list`)
+		both.viaHelm(helm, "unlock", "web", stale, "--yes", "--kube-as-user", "nobody").exits(3).says(`User "nobody" cannot list`)
 		both.viaHelm(helm, "fix", stale, "--kube-insecure-skip-tls-verify", "helm-failed", "--yes").exits(2).says("drop the next argument, helm-failed")
 
 		// Under Helm a scan covers one namespace, as helm list does.
@@ -69,9 +69,9 @@ func TestOneNamespaceIsEnough(t *testing.T) {
 	web := u.stuck(lab.Helm4, "pending-upgrade")
 	before := u.records()
 
-	u.as("default").eksfix("scan").exits(2).says(`cannot list resource "secrets"`)
+	u.as("default").eksfix("scan").exits(3).says(`cannot list resource "secrets"`)
 	reader := u.limitedTo("reader", "get,list", "secrets,pods")
-	reader.anywhere("scan", "helm-pending").exits(2).says("Pass -n NAMESPACE")
+	reader.anywhere("scan", "helm-pending").exits(3).says("Pass -n NAMESPACE")
 	reader.eksfix("unlock", "web", stale, "--dry-run=server").exits(4).says(`cannot update resource "secrets"`)
 	reader.eksfix("unlock", "web", stale, "--yes").exits(2).says(`cannot update resource "secrets"`, "nothing was changed")
 	reader.eksfix("history").exits(0).says("no changes")

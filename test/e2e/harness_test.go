@@ -54,6 +54,7 @@ func run(m *testing.M) error {
 		}
 		return started, started.AddNode(context.Background(), lab.Node{Name: "roomy"})
 	})
+	defer lab.StopMoto()
 	m.Run()
 	if started != nil {
 		started.Stop()
@@ -97,6 +98,16 @@ func ownCluster(t *testing.T, name string) *user {
 	}
 	t.Cleanup(l.Stop)
 	return userOf(t, l)
+}
+
+// onEKS starts an EKS cluster without compute for one test. Its AWS pages every list.
+func onEKS(t *testing.T) *user {
+	t.Helper()
+	t.Parallel()
+	u := ownCluster(t, "demo")
+	u.must(u.lab.BecomeEKS(t.Context()))
+	u.lab.AWS.UseTinyPages()
+	return u
 }
 
 func userOf(t *testing.T, l *lab.Lab) *user {
@@ -264,6 +275,19 @@ func (o outcome) finds(want ...string) []report.Finding {
 		o.t.Fatalf("want findings %q, got %q:\n%s", want, got, o)
 	}
 	return findings
+}
+
+// chain asserts the exact findings, in order, each as "ID" or "ID < CAUSE".
+func (o outcome) chain(want ...string) outcome {
+	o.t.Helper()
+	var got []string
+	for _, finding := range o.document().Findings {
+		got = append(got, strings.Join(append([]string{finding.ID}, finding.CausedBy...), " < "))
+	}
+	if !slices.Equal(got, want) {
+		o.t.Fatalf("want findings %q, got %q:\n%s", want, got, o)
+	}
+	return o
 }
 
 // results asserts the exact results, in order, each as "REMEDY OUTCOME".

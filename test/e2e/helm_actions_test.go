@@ -124,7 +124,7 @@ func TestFailedReleaseSaysWhy(t *testing.T) {
 		u.run(crashing.DeployCommand("image="+lab.ImageCrashes, "--wait", "--timeout=3s")).exits(1)
 		u.must(leaky.Deploy("password=first-password"))
 		u.run(leaky.DeployCommand("password=canary-password", "pin=424242")).exits(1)
-		if stored := u.inflate(u.records()[recordName("leaky", 2)].Payload); strings.Count(stored[:strings.Index(stored, `"chart":`)], "424242") == 0 {
+		if stored, _, _ := strings.Cut(u.inflate(u.records()[recordName("leaky", 2)].Payload), `"chart":`); !strings.Contains(stored, "424242") {
 			u.Fatalf("Helm no longer stores the rejected value, so this test proves nothing:\n%s", stored)
 		}
 

@@ -23,7 +23,7 @@ func TestCorruptRecord(t *testing.T) {
 
 		u.eksfix("scan", "helm-pending", "helm-storage", stale, "-o", "json").exits(1).finds("error helm-pending/"+u.ns+"/web", "error "+id)
 		u.eksfix("scan", "helm-failed", "--fail-on=never").exits(3).says("cannot read Secret", "scan incomplete")
-		u.eksfix("unlock", "api", "--yes").exits(2).says("gzip stream is damaged", "scan helm-storage")
+		u.eksfix("unlock", "api", "--yes").exits(3).says("gzip stream is damaged", "scan helm-storage")
 		u.eksfix("fix", id, "--yes").exits(4).says("--remedy delete-record")
 		u.recordsAre(before)
 
@@ -42,7 +42,7 @@ func TestRecordThatInflatesPastTheLimit(t *testing.T) {
 	before := u.records()
 	// It may be sound, so it is not offered for deletion.
 	u.eksfix("scan", "helm-storage", "-o", "json").exits(3).says("limit of 64 MiB").finds()
-	u.eksfix("unlock", "web", "--yes").exits(2).says("limit of 64 MiB")
+	u.eksfix("unlock", "web", "--yes").exits(3).says("limit of 64 MiB")
 	u.recordsAre(before)
 }
 

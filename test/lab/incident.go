@@ -12,7 +12,10 @@ import (
 type Incident func(ctx context.Context, l *Lab) error
 
 func incidents() map[string]Incident {
-	all := map[string]Incident{}
+	all := map[string]Incident{
+		"no-capacity":  onEKS(NoCapacity),
+		"lambda-limit": onEKS(LambdaLimit),
+	}
 	for _, state := range StuckStates {
 		all[state] = func(ctx context.Context, l *Lab) error {
 			if err := l.AddNode(ctx, Node{Name: "node-1"}); err != nil {
@@ -22,6 +25,15 @@ func incidents() map[string]Incident {
 		}
 	}
 	return all
+}
+
+func onEKS(incident Incident) Incident {
+	return func(ctx context.Context, l *Lab) error {
+		if err := l.BecomeEKS(ctx); err != nil {
+			return err
+		}
+		return incident(ctx, l)
+	}
 }
 
 // FindIncident returns the incident of that name.

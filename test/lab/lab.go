@@ -21,6 +21,8 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 	"k8s.io/client-go/util/keyutil"
+
+	"github.com/eksfix/eksfix/test/lab/cloud"
 )
 
 // Lab is one running cluster.
@@ -31,6 +33,8 @@ type Lab struct {
 	Kubeconfig string
 	Config     *rest.Config
 	Kube       kubernetes.Interface
+	// AWS is nil until BecomeEKS.
+	AWS *cloud.Account
 
 	stops []func()
 }

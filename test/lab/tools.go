@@ -33,7 +33,7 @@ func Root() string {
 func tool(prefix, name string) string { return filepath.Join(Root(), ".tools", prefix, "bin", name) }
 
 func checkTools() error {
-	for _, path := range []string{tool("kube", "kube-apiserver"), Helm3.Path(), Helm4.Path()} {
+	for _, path := range []string{tool("kube", "kube-apiserver"), Helm3.Path(), Helm4.Path(), tool("moto", "moto_server")} {
 		if _, err := os.Stat(path); err != nil {
 			return fmt.Errorf("the lab needs %s: run make tools", path)
 		}
@@ -45,7 +45,13 @@ func checkTools() error {
 // that could lead to a real cluster or account.
 func (l *Lab) Env() []string {
 	path := []string{filepath.Join(l.Dir, "bin"), filepath.Dir(Kubectl()), filepath.Dir(Helm3.Path()), "/usr/bin", "/bin"}
+	// Without an account, a stray AWS call goes to a port that nothing can listen on.
+	endpoint := "http://127.0.0.1:0"
+	if l.AWS != nil {
+		endpoint = l.AWS.URL
+	}
 	return []string{
+		"AWS_ENDPOINT_URL=" + endpoint,
 		"PATH=" + strings.Join(path, string(os.PathListSeparator)),
 		"HOME=" + filepath.Join(l.Dir, "home"),
 		"KUBECONFIG=" + l.Kubeconfig,

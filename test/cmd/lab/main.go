@@ -23,6 +23,7 @@ func main() {
 func run(args []string) error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
+	defer lab.StopMoto()
 	switch {
 	case len(args) == 1 && args[0] == "demo":
 		return demo(ctx)

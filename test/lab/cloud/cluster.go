@@ -1,0 +1,183 @@
+package cloud
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"encoding/base64"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/service/ec2"
+	"github.com/aws/aws-sdk-go-v2/service/eks"
+	ekstypes "github.com/aws/aws-sdk-go-v2/service/eks/types"
+)
+
+// The account's cluster.
+const (
+	ClusterName    = "demo"
+	ClusterVersion = "1.34"
+)
+
+// eksState is what the front adds to moto's EKS.
+type eksState struct {
+	endpoint, authority, subnet string
+	autoMode                    bool
+	accessEntries               []string
+	nodegroups                  map[string]*Nodegroup
+	addons                      []ekstypes.Addon
+	// updates are kept by the name of their nodegroup or add-on.
+	updates  map[string][]ekstypes.Update
+	profiles map[string]time.Time
+}
+
+// Nodegroup is the part of a nodegroup that moto cannot vary.
+type Nodegroup struct {
+	Status           ekstypes.NodegroupStatus
+	Version, Release string
+	Issues           []ekstypes.Issue
+	// UpdateFailure, if set, is how the next version update ends.
+	UpdateFailure *ekstypes.ErrorDetail
+
+	modified time.Time
+}
+
+// ClusterARN names the cluster, as the AWS CLI does in a kubeconfig.
+func (a *Account) ClusterARN() string {
+	return fmt.Sprintf("arn:aws:eks:%s:%s:cluster/%s", Region, a.ID, ClusterName)
+}
+
+// NodeRole is the role of every nodegroup.
+func (a *Account) NodeRole() string { return "arn:aws:iam::" + a.ID + ":role/node" }
+
+// GroupOf names a nodegroup's Auto Scaling group.
+func GroupOf(nodegroup string) string { return "eks-" + nodegroup + "-0a1b2c3d" }
+
+// AddCluster makes the cluster and its subnet.
+func (a *Account) AddCluster(ctx context.Context, endpoint string, authority []byte) error {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.eksState = eksState{
+		endpoint: endpoint, authority: base64.StdEncoding.EncodeToString(authority), accessEntries: []string{a.NodeRole()},
+		nodegroups: map[string]*Nodegroup{}, updates: map[string][]ekstypes.Update{}, profiles: map[string]time.Time{},
+	}
+	if err := a.addSubnet(ctx, "10.0.0.0/20", 0); err != nil {
+		return err
+	}
+	_, err := eks.NewFromConfig(a.moto).CreateCluster(ctx, &eks.CreateClusterInput{
+		Name: new(ClusterName), Version: new(ClusterVersion), RoleArn: new(a.NodeRole()), ResourcesVpcConfig: &ekstypes.VpcConfigRequest{SubnetIds: []string{a.subnet}},
+	})
+	return err
+}
+
+// UseFullSubnet puts the groups made from now on in a subnet without a free address.
+func (a *Account) UseFullSubnet(ctx context.Context) error {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	return a.addSubnet(ctx, "10.1.0.0/28", 11)
+}
+
+func (a *Account) addSubnet(ctx context.Context, block string, taken int) error {
+	client := ec2.NewFromConfig(a.moto)
+	vpc, err := client.CreateVpc(ctx, &ec2.CreateVpcInput{CidrBlock: &block})
+	if err != nil {
+		return err
+	}
+	subnet, err := client.CreateSubnet(ctx, &ec2.CreateSubnetInput{VpcId: vpc.Vpc.VpcId, CidrBlock: &block, AvailabilityZone: new(Region + "a")})
+	if err != nil {
+		return err
+	}
+	a.subnet = *subnet.Subnet.SubnetId
+	for range taken {
+		if _, err := client.CreateNetworkInterface(ctx, &ec2.CreateNetworkInterfaceInput{SubnetId: &a.subnet}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// EnableAutoMode only changes how the cluster is described.
+func (a *Account) EnableAutoMode() { a.locked(func() { a.autoMode = true }) }
+
+// SetAccessEntries replaces the roles that the cluster lets in.
+func (a *Account) SetAccessEntries(roles ...string) { a.locked(func() { a.accessEntries = roles }) }
+
+// AddNodegroup makes a managed nodegroup and, since moto does not, its Auto Scaling group.
+func (a *Account) AddNodegroup(ctx context.Context, spec GroupSpec) error {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	name, version := spec.Name, cmp.Or(spec.Version, ClusterVersion)
+	input := &eks.CreateNodegroupInput{
+		ClusterName: new(ClusterName), NodegroupName: &name, NodeRole: new(a.NodeRole()), Subnets: []string{a.subnet}, Labels: spec.Labels, Tags: spec.Tags,
+		InstanceTypes: []string{cmp.Or(spec.Type, "t3.medium")},
+	}
+	if spec.Taint != "" {
+		input.Taints = []ekstypes.Taint{{Key: new(spec.Taint), Effect: ekstypes.TaintEffectNoSchedule}}
+	}
+	if _, err := eks.NewFromConfig(a.moto).CreateNodegroup(ctx, input); err != nil {
+		return err
+	}
+	a.nodegroups[name] = &Nodegroup{Status: ekstypes.NodegroupStatusActive, Version: version, Release: ReleaseOf(version), modified: time.Now()}
+	spec.Name, spec.Labels = GroupOf(name), maps.Collect(maps.All(spec.Labels))
+	spec.Labels["eks.amazonaws.com/nodegroup"] = name
+	spec.Tags = map[string]string{
+		"eks:cluster-name": ClusterName, "eks:nodegroup-name": name, "kubernetes.io/cluster/" + ClusterName: "owned",
+		"k8s.io/cluster-autoscaler/enabled": "true", "k8s.io/cluster-autoscaler/" + ClusterName: "owned",
+	}
+	return a.addGroup(ctx, spec)
+}
+
+// ReleaseOf is the current AMI release of a Kubernetes version.
+func ReleaseOf(version string) string { return version + ".2-20260801" }
+
+// ChangeNodegroup edits or reads a nodegroup behind the API's back.
+func (a *Account) ChangeNodegroup(name string, change func(*Nodegroup)) {
+	a.locked(func() { change(a.nodegroups[name]) })
+}
+
+// AddFargateProfile selects one namespace.
+func (a *Account) AddFargateProfile(ctx context.Context, namespace string) error {
+	_, err := eks.NewFromConfig(a.moto).CreateFargateProfile(ctx, &eks.CreateFargateProfileInput{
+		ClusterName: new(ClusterName), FargateProfileName: &namespace, PodExecutionRoleArn: new(a.NodeRole()),
+		Selectors: []ekstypes.FargateProfileSelector{{Namespace: &namespace}},
+	})
+	a.locked(func() { a.profiles[namespace] = time.Now() })
+	return err
+}
+
+// FargateSince says, by namespace, since when new pods run on Fargate.
+func (a *Account) FargateSince() (since map[string]time.Time) {
+	a.locked(func() { since = maps.Clone(a.profiles) })
+	return since
+}
+
+// SetAddon adds an add-on, or replaces the one of that name.
+func (a *Account) SetAddon(name string, status ekstypes.AddonStatus, issues ...ekstypes.AddonIssue) {
+	a.locked(func() {
+		a.addons = append(slices.DeleteFunc(a.addons, func(old ekstypes.Addon) bool { return *old.AddonName == name }), ekstypes.Addon{
+			AddonName: &name, AddonVersion: new("v1.2.3-eksbuild.1"), Status: status, Health: &ekstypes.AddonHealth{Issues: issues}, ModifiedAt: new(time.Now()),
+		})
+	})
+}
+
+// AddUpdate records a version update of a nodegroup or an add-on, which failed if it has errors.
+func (a *Account) AddUpdate(name, version string, failures ...ekstypes.ErrorDetail) {
+	a.locked(func() { a.addUpdate(name, version, failures...) })
+}
+
+func (a *Account) addUpdate(name, version string, failures ...ekstypes.ErrorDetail) ekstypes.Update {
+	update := ekstypes.Update{
+		Id: new(rand.Text()), Type: ekstypes.UpdateTypeVersionUpdate, Status: ekstypes.UpdateStatusSuccessful, CreatedAt: new(time.Now()), Errors: failures,
+		Params: []ekstypes.UpdateParam{{Type: ekstypes.UpdateParamTypeVersion, Value: &version}},
+	}
+	if a.nodegroups[name] == nil {
+		update.Type, update.Params[0].Type = ekstypes.UpdateTypeAddonUpdate, ekstypes.UpdateParamTypeAddonVersion
+	}
+	if len(failures) > 0 {
+		update.Status = ekstypes.UpdateStatusFailed
+	}
+	a.updates[name] = append(a.updates[name], update)
+	return update
+}

@@ -1,0 +1,151 @@
+package cloud
+
+import (
+	"cmp"
+	"crypto/rand"
+	"encoding/json"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/eks"
+	ekstypes "github.com/aws/aws-sdk-go-v2/service/eks/types"
+)
+
+var eksOperations = map[string]operation{
+	"eks:DescribeCluster":        describeCluster,
+	"eks:DescribeNodegroup":      describeNodegroup,
+	"eks:UpdateNodegroupConfig":  updateNodegroupConfig,
+	"eks:UpdateNodegroupVersion": updateNodegroupVersion,
+	"eks:ListNodegroups": func(a *Account, c *call) (any, error) {
+		names, token := page(a, slices.Sorted(maps.Keys(a.nodegroups)), c.get("nextToken"))
+		return eks.ListNodegroupsOutput{Nodegroups: names, NextToken: token}, nil
+	},
+	"eks:ListAccessEntries": func(a *Account, c *call) (any, error) {
+		entries, token := page(a, a.accessEntries, c.get("nextToken"))
+		return eks.ListAccessEntriesOutput{AccessEntries: entries, NextToken: token}, nil
+	},
+	"eks:ListAddons": func(a *Account, c *call) (any, error) {
+		addons, token := page(a, a.addons, c.get("nextToken"))
+		out := eks.ListAddonsOutput{NextToken: token}
+		for _, addon := range addons {
+			out.Addons = append(out.Addons, *addon.AddonName)
+		}
+		return out, nil
+	},
+	"eks:DescribeAddon": func(a *Account, c *call) (any, error) {
+		for _, addon := range a.addons {
+			if *addon.AddonName == c.get("name") {
+				return eks.DescribeAddonOutput{Addon: &addon}, nil
+			}
+		}
+		return nil, refuse("ResourceNotFoundException", "No addon: %s found in cluster: %s", c.get("name"), ClusterName)
+	},
+	"eks:ListUpdates": func(a *Account, c *call) (any, error) {
+		updates, token := page(a, a.updates[c.get("nodegroupName")+c.get("addonName")], c.get("nextToken"))
+		out := eks.ListUpdatesOutput{NextToken: token}
+		for _, update := range updates {
+			out.UpdateIds = append(out.UpdateIds, *update.Id)
+		}
+		return out, nil
+	},
+	"eks:DescribeUpdate": func(a *Account, c *call) (any, error) {
+		for _, update := range a.updates[c.get("nodegroupName")+c.get("addonName")] {
+			if *update.Id == c.get("name") {
+				return eks.DescribeUpdateOutput{Update: &update}, nil
+			}
+		}
+		return nil, refuse("ResourceNotFoundException", "No update found for ID: %s", c.get("name"))
+	},
+}
+
+func describeCluster(a *Account, c *call) (any, error) {
+	out, err := eks.NewFromConfig(a.moto).DescribeCluster(c.ctx, &eks.DescribeClusterInput{Name: new(c.get("cluster"))})
+	if err != nil {
+		return nil, err
+	}
+	out.Cluster.Endpoint, out.Cluster.CertificateAuthority = &a.endpoint, &ekstypes.Certificate{Data: &a.authority}
+	out.Cluster.AccessConfig = &ekstypes.AccessConfigResponse{AuthenticationMode: ekstypes.AuthenticationModeApiAndConfigMap}
+	if a.autoMode {
+		out.Cluster.ComputeConfig = &ekstypes.ComputeConfigResponse{Enabled: new(true), NodePools: []string{"general-purpose", "system"}}
+	}
+	return out, nil
+}
+
+func describeNodegroup(a *Account, c *call) (any, error) {
+	name := c.get("name")
+	out, err := eks.NewFromConfig(a.moto).DescribeNodegroup(c.ctx, &eks.DescribeNodegroupInput{ClusterName: new(c.get("cluster")), NodegroupName: &name})
+	if err != nil {
+		return nil, err
+	}
+	n, g, described := a.nodegroups[name], a.groups[GroupOf(name)], out.Nodegroup
+	described.Status, described.Version, described.ReleaseVersion, described.ModifiedAt = n.Status, &n.Version, &n.Release, &n.modified
+	described.Health = &ekstypes.NodegroupHealth{Issues: n.Issues}
+	described.ScalingConfig = &ekstypes.NodegroupScalingConfig{MinSize: &g.Min, DesiredSize: &g.Desired, MaxSize: &g.Max}
+	described.Resources = &ekstypes.NodegroupResources{AutoScalingGroups: []ekstypes.AutoScalingGroup{{Name: &g.Name}}}
+	if g.CustomImage {
+		described.AmiType, described.ReleaseVersion = ekstypes.AMITypesCustom, new(labImage)
+		described.LaunchTemplate = &ekstypes.LaunchTemplateSpecification{Name: &g.Name, Version: new("1")}
+	}
+	return out, nil
+}
+
+func (a *Account) updatable(name string) (*Nodegroup, *group, error) {
+	switch n := a.nodegroups[name]; {
+	case n == nil:
+		return nil, nil, refuse("ResourceNotFoundException", "No node group found for name: %s.", name)
+	case n.Status != ekstypes.NodegroupStatusActive && n.Status != ekstypes.NodegroupStatusDegraded:
+		return nil, nil, refuse("ResourceInUseException", "Nodegroup cannot be updated as it is currently not in Active State")
+	default:
+		return n, a.groups[GroupOf(name)], nil
+	}
+}
+
+func updateNodegroupConfig(a *Account, c *call) (any, error) {
+	var input eks.UpdateNodegroupConfigInput
+	n, g, err := a.updatable(c.get("name"))
+	if err := cmp.Or(err, json.Unmarshal(c.body, &input)); err != nil {
+		return nil, err
+	}
+	size := input.ScalingConfig
+	least, desired, most := *cmp.Or(size.MinSize, &g.Min), *cmp.Or(size.DesiredSize, &g.Desired), *cmp.Or(size.MaxSize, &g.Max)
+	if desired < least || desired > most || most < 1 {
+		return nil, refuse("InvalidParameterException", "Desired capacity %d must be between minimum %d and maximum %d", desired, least, most)
+	}
+	g.Min, g.Desired, g.Max, n.modified = least, desired, most, time.Now()
+	update := ekstypes.Update{Id: new(rand.Text()), Type: ekstypes.UpdateTypeConfigUpdate, Status: ekstypes.UpdateStatusSuccessful, CreatedAt: new(time.Now())}
+	a.updates[c.get("name")] = append(a.updates[c.get("name")], update)
+	return eks.UpdateNodegroupConfigOutput{Update: &update}, a.reconcile(c.ctx, g)
+}
+
+// updateNodegroupVersion takes a moment, and replaces no instance.
+func updateNodegroupVersion(a *Account, c *call) (any, error) {
+	var input eks.UpdateNodegroupVersionInput
+	name := c.get("name")
+	n, g, err := a.updatable(name)
+	if err := cmp.Or(err, json.Unmarshal(c.body, &input)); err != nil {
+		return nil, err
+	}
+	version := aws.ToString(input.Version)
+	switch {
+	case g.CustomImage && version != "":
+		return nil, refuse("InvalidParameterException", "You cannot specify the field kubernetesVersion when using custom AMIs.")
+	case version < n.Version || version > ClusterVersion:
+		return nil, refuse("InvalidParameterException", "Requested Nodegroup Kubernetes version %s is invalid. Allowed version is %s", version, ClusterVersion)
+	}
+	update := a.addUpdate(name, version)
+	i := len(a.updates[name]) - 1
+	n.Status, a.updates[name][i].Status, update.Status = ekstypes.NodegroupStatusUpdating, ekstypes.UpdateStatusInProgress, ekstypes.UpdateStatusInProgress
+	time.AfterFunc(500*time.Millisecond, func() {
+		a.locked(func() {
+			n.Status = ekstypes.NodegroupStatusActive
+			if ended := &a.updates[name][i]; n.UpdateFailure != nil && !input.Force {
+				ended.Status, ended.Errors = ekstypes.UpdateStatusFailed, []ekstypes.ErrorDetail{*n.UpdateFailure}
+			} else {
+				ended.Status, n.Version, n.Release, n.modified = ekstypes.UpdateStatusSuccessful, version, ReleaseOf(version), time.Now()
+			}
+		})
+	})
+	return eks.UpdateNodegroupVersionOutput{Update: &update}, nil
+}
