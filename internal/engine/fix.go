@@ -180,6 +180,8 @@ func (s *session) verify(ctx context.Context, report *Report, repair Repair, res
 		return result
 	}
 	fresh, remains, err := s.recheck(ctx, report, repair.Finding)
+	// A note about the same subject blocks nothing, and has nothing left to repair.
+	remains = remains && (fresh.Severity != checks.Info || len(fresh.Remedies) > 0 || repair.Finding.Severity == checks.Error)
 	_, stillOffered := pickPlan(fresh, repair.Plan.Name)
 	switch wrote := result.JournalID != ""; {
 	case err == nil && !remains && !wrote:

@@ -10,6 +10,7 @@ import (
 
 	"github.com/eksfix/eksfix/internal/journal"
 	"github.com/eksfix/eksfix/internal/progress"
+	"github.com/eksfix/eksfix/internal/sources"
 	"github.com/eksfix/eksfix/internal/text"
 	"github.com/eksfix/eksfix/pkg/checks"
 	"github.com/eksfix/eksfix/pkg/state"
@@ -26,6 +27,8 @@ type Engine struct {
 	Clients Clients
 	Options state.Options
 	Journal journal.Journal
+	// Deploy is the deploy in question, for preflight and adopt.
+	Deploy *sources.Deploy
 }
 
 // Status is how a check ended.
@@ -62,6 +65,7 @@ type Report struct {
 func (e *Engine) Scan(ctx context.Context, selected []checks.Check, scope state.Scope) *Report {
 	defer progress.Start(ctx, "Reading "+scope.String())()
 	st := &state.State{Scope: scope, Options: e.Options}
+	sources.Planned.Set(st, e.Deploy)
 	var inputs []state.Input
 	for _, check := range selected {
 		inputs = slices.Concat(inputs, check.Needs, check.Uses)

@@ -74,6 +74,7 @@ func Decode(payload []byte) (*Record, error) {
 type Edit struct {
 	Status      release.Status
 	Description string
+	Manifest    *string
 }
 
 // Apply returns the payload with the edit spliced in. Every other byte of the JSON is kept.
@@ -93,12 +94,17 @@ func (e Edit) Apply(payload []byte) ([]byte, error) {
 			return nil, fmt.Errorf("setting %s: %w", field[0], err)
 		}
 	}
+	if e.Manifest != nil {
+		if document, err = sjson.SetBytes(document, "manifest", *e.Manifest); err != nil {
+			return nil, fmt.Errorf("setting the manifest: %w", err)
+		}
+	}
 	edited, err := deflate(document)
 	if err != nil {
 		return nil, err
 	}
 	// A repeated key, or one in another case, would make Helm read something else.
-	if record, err := Decode(edited); err != nil || e.Status != "" && record.Info.Status != e.Status {
+	if record, err := Decode(edited); err != nil || e.Status != "" && record.Info.Status != e.Status || e.Manifest != nil && record.Manifest != *e.Manifest {
 		return nil, errors.New("the record's JSON is too unusual to edit safely")
 	}
 	return edited, nil

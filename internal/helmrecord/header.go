@@ -109,3 +109,8 @@ func compareHeaders(a, b Header) int {
 	return cmp.Or(cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Release, b.Release),
 		cmp.Compare(a.Revision, b.Revision), cmp.Compare(a.Name, b.Name))
 }
+
+// Permissions lists verbs on the records of both drivers.
+func Permissions(verbs ...string) []state.Permission {
+	return append(state.RBAC("", "secrets", verbs...), state.RBAC("", "configmaps", verbs...)...)
+}

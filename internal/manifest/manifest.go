@@ -2,17 +2,11 @@
 package manifest
 
 import (
-	"bufio"
 	"encoding/json"
-	"errors"
-	"fmt"
-	"io"
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	utilyaml "k8s.io/apimachinery/pkg/util/yaml"
-	"sigs.k8s.io/yaml"
 
 	"github.com/eksfix/eksfix/internal/text"
 	"github.com/eksfix/eksfix/pkg/state"
@@ -53,29 +47,24 @@ func Parse(manifest string) ([]Entry, error) {
 	return entries, err
 }
 
-// eachDocument reports errors by position only, since a parser's message can quote a secret.
+// eachDocument hides the parser's message, which can quote a secret.
 func eachDocument(manifest string, visit func(doc document, asJSON []byte)) error {
-	reader := utilyaml.NewYAMLReader(bufio.NewReader(strings.NewReader(manifest)))
-	for number := 1; ; number++ {
-		source, err := reader.Read()
-		if errors.Is(err, io.EOF) {
-			return nil
-		}
-		if err == nil {
-			source, err = yaml.YAMLToJSON(source)
-		}
-		if err != nil || flatten(source, visit) != nil {
-			return fmt.Errorf("document %d of its manifest is not a Kubernetes object in YAML", number)
+	for source := range split(manifest) {
+		if asJSON, err := toJSON(source); err != nil || flatten(asJSON, visit) != nil {
+			return errUnreadable
 		}
 	}
+	return nil
 }
+
+func (d document) isList() bool { return strings.HasSuffix(d.Kind, "List") && d.Items != nil }
 
 func flatten(asJSON []byte, visit func(document, []byte)) error {
 	var doc document
 	if err := json.Unmarshal(asJSON, &doc); err != nil {
 		return err
 	}
-	if !strings.HasSuffix(doc.Kind, "List") || doc.Items == nil {
+	if !doc.isList() {
 		if doc.Kind != "" {
 			visit(doc, asJSON)
 		}

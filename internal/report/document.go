@@ -1,8 +1,6 @@
 package report
 
 import (
-	"encoding/json"
-	"io"
 	"time"
 
 	"github.com/eksfix/eksfix/internal/engine"
@@ -24,9 +22,15 @@ type Document struct {
 	Checks        []Check       `json:"checks"`
 	Findings      []Finding     `json:"findings"`
 	Ignored       int           `json:"ignored"`
+	// Next is present for preflight: the commands that clear the deploy's way.
+	Next []string `json:"next,omitzero"`
 	// Results and Left are present for commands that write.
 	Results []Result `json:"results,omitzero"`
 	Left    []Left   `json:"left,omitzero"`
+
+	// FailOn decides which findings are failures in JUnit.
+	FailOn   string `json:"-"`
+	headline string
 }
 
 // Check is how a check ended.
@@ -89,7 +93,7 @@ type Left struct {
 // NewDocument describes a scan.
 func NewDocument(r *engine.Report) Document {
 	return Document{
-		SchemaVersion: SchemaVersion, Cluster: r.State.Cluster, Scope: r.State.Scope, Ignored: r.Ignored,
+		SchemaVersion: SchemaVersion, Cluster: r.State.Cluster, Scope: r.State.Scope, Ignored: r.Ignored, Next: clearingCommands(r), headline: title(r),
 		Checks:   each(r.Checks, func(run engine.CheckRun) Check { return Check{run.ID, run.Status, run.Reason} }),
 		Findings: each(r.Findings, func(f checks.Finding) Finding { return newFinding(r.State, f) }),
 	}
@@ -144,14 +148,6 @@ func NewChanges(entries []*journal.Entry) []Change {
 		steps := each(e.Steps, func(s journal.Step) ChangeStep { return ChangeStep{s.Description, s.State} })
 		return Change{e.ID, e.Time, e.Cluster.Cluster, e.Finding, e.Remedy, e.Status(), e.Undoable(), steps}
 	})
-}
-
-// WriteJSON writes one indented document.
-func WriteJSON[T any](out io.Writer, document T) error {
-	encoder := json.NewEncoder(out)
-	encoder.SetIndent("", "  ")
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(document)
 }
 
 // each maps a list to one that is never nil.

@@ -9,6 +9,7 @@ import (
 	"github.com/charmbracelet/lipgloss"
 
 	"github.com/eksfix/eksfix/internal/engine"
+	"github.com/eksfix/eksfix/internal/sources"
 	"github.com/eksfix/eksfix/internal/text"
 	"github.com/eksfix/eksfix/pkg/checks"
 	"github.com/eksfix/eksfix/pkg/remedies"
@@ -17,16 +18,48 @@ import (
 
 // Scan writes the findings as a tree, root causes first.
 func (p *Page) Scan(r *engine.Report) {
-	p.para("", "", p.strong, fmt.Sprintf("%s, %s: %s", clusterName(r.State.Cluster), r.State.Scope, headline(r)))
+	p.para("", "", p.strong, title(r))
 	for _, finding := range r.Findings {
 		if len(finding.CausedBy) == 0 {
 			p.line()
 			p.finding(r, finding, "", "")
 		}
 	}
+	if commands := clearingCommands(r); len(commands) > 0 {
+		p.line()
+		p.line(p.good.Render("To clear the way:"))
+		for _, command := range commands {
+			p.command("  ", "", command)
+		}
+	}
 	p.line()
 	p.para("", "", p.faint, tally(r))
 	p.Gaps(r)
+}
+
+func title(r *engine.Report) string {
+	return fmt.Sprintf("%s, %s: %s", clusterName(r.State.Cluster), r.State.Scope, headline(r))
+}
+
+func isPreflight(st *state.State) bool {
+	deploy, _ := sources.Planned.Get(st)
+	return deploy != nil && !deploy.Adopting
+}
+
+// clearingCommands lists, once each, the first remedy of each finding of a preflight.
+func clearingCommands(r *engine.Report) []string {
+	if !isPreflight(r.State) {
+		return nil
+	}
+	commands := []string{}
+	for _, f := range r.Findings {
+		for _, plan := range f.Remedies[:min(1, len(f.Remedies))] {
+			if command := FixCommand(r.State, f, plan); !slices.Contains(commands, command) {
+				commands = append(commands, command)
+			}
+		}
+	}
+	return commands
 }
 
 func clusterName(c state.Cluster) string {
@@ -152,7 +185,7 @@ func (p *Page) details(f checks.Finding, margin string) {
 
 // choices shows the default remedy's command, or else every remedy's.
 func (p *Page) choices(st *state.State, f checks.Finding, margin string, all bool) {
-	if f.Severity == checks.Info && !all {
+	if f.Severity == checks.Info && !all || isPreflight(st) {
 		return
 	}
 	all = all || f.Severity == checks.Error && !slices.ContainsFunc(f.Remedies, func(plan remedies.Plan) bool { return plan.Default })
@@ -192,6 +225,9 @@ func FixCommand(st *state.State, f checks.Finding, plan remedies.Plan) string {
 	}
 	if !plan.Default {
 		args = append(args, "--remedy", plan.Name)
+	}
+	if plan.Arguments != nil {
+		args = plan.Arguments
 	}
 	command := st.Shell.Eksfix(namespace, args...)
 	if st.Options.StaleAfter != state.DefaultStaleAfter {

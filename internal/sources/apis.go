@@ -5,12 +5,15 @@ package sources
 import (
 	"cmp"
 	"context"
+	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/discovery"
 
+	"github.com/eksfix/eksfix/internal/text"
 	"github.com/eksfix/eksfix/pkg/state"
 )
 
@@ -26,10 +29,13 @@ type Served struct {
 
 // ServedKind is one kind in one version.
 type ServedKind struct {
-	Version    string `json:"version"`
-	Kind       string `json:"kind"`
-	Resource   string `json:"resource"`
-	Namespaced bool   `json:"namespaced,omitempty"`
+	Version    string   `json:"version"`
+	Kind       string   `json:"kind"`
+	Resource   string   `json:"resource"`
+	Namespaced bool     `json:"namespaced,omitempty"`
+	ShortNames []string `json:"shortNames,omitempty"`
+	// Deletable means that it can be listed and deleted, as a namespace's content is.
+	Deletable bool `json:"deletable,omitempty"`
 }
 
 func fetchAPIs(ctx context.Context, clients state.Clients, _ *state.State) (Served, error) {
@@ -55,7 +61,7 @@ func fetchAPIs(ctx context.Context, clients state.Clients, _ *state.State) (Serv
 		for _, resource := range list.APIResources {
 			if !strings.Contains(resource.Name, "/") {
 				served.Groups[version.Group] = append(served.Groups[version.Group],
-					ServedKind{version.Version, resource.Kind, resource.Name, resource.Namespaced})
+					ServedKind{version.Version, resource.Kind, resource.Name, resource.Namespaced, resource.ShortNames, slices.Contains(resource.Verbs, "list") && slices.Contains(resource.Verbs, "delete")})
 			}
 		}
 	}
@@ -65,11 +71,11 @@ func fetchAPIs(ctx context.Context, clients state.Clients, _ *state.State) (Serv
 // Locate fills in an object's resource and namespace as Helm would for a
 // release in that namespace.
 func (s Served) Locate(object state.Object, namespace string) state.Object {
-	object.Namespace = cmp.Or(object.Namespace, namespace)
+	// A kind that is gone may have been either, so it is left as the manifest has it.
 	for _, kind := range s.Groups[object.Group] {
 		if kind.Kind == object.Kind {
 			object.Resource = kind.Resource
-			if !kind.Namespaced {
+			if object.Namespace = cmp.Or(object.Namespace, namespace); !kind.Namespaced {
 				object.Namespace = ""
 			}
 			break
@@ -94,9 +100,34 @@ func (s Served) Knows(group string) bool {
 	return s.Groups != nil && !slices.Contains(s.Broken, group)
 }
 
-// Removed reports whether the server certainly does not serve the object's kind in its version.
-func (s Served) Removed(object state.Object) bool {
-	return s.Knows(object.Group) && !slices.ContainsFunc(s.Groups[object.Group], func(kind ServedKind) bool {
-		return kind.Kind == object.Kind && kind.Version == object.Version
-	})
+// Serves reports whether the server serves the object's kind in its version.
+func (s Served) Serves(object state.Object) bool {
+	return slices.ContainsFunc(s.Groups[object.Group], func(kind ServedKind) bool { return kind.Kind == object.Kind && kind.Version == object.Version })
+}
+
+// Removed reports whether it certainly does not.
+func (s Served) Removed(object state.Object) bool { return s.Knows(object.Group) && !s.Serves(object) }
+
+// Resolve reads a type as people write it for kubectl: a kind, plural or short name, with or without its group.
+func (s Served) Resolve(typed string) (state.Object, error) {
+	name, wantedGroup, _ := strings.Cut(strings.ToLower(typed), ".")
+	var found []state.Object
+	var spellings, known []string
+	for _, group := range slices.Sorted(maps.Keys(s.Groups)) {
+		i := slices.IndexFunc(s.Groups[group], func(kind ServedKind) bool {
+			known = append(known, strings.ToLower(kind.Kind))
+			return strings.EqualFold(kind.Kind, name) || kind.Resource == name || slices.Contains(kind.ShortNames, name)
+		})
+		if i >= 0 && (wantedGroup == "" || wantedGroup == group) {
+			kind := s.Groups[group][i]
+			found, spellings = append(found, state.Object{Group: group, Version: kind.Version, Kind: kind.Kind}), append(spellings, kind.Resource+"."+group)
+		}
+	}
+	switch {
+	case len(found) == 0:
+		return state.Object{}, fmt.Errorf("the server has no type %q.%s List them with kubectl api-resources", typed, text.DidYouMean(name, known))
+	case len(found) > 1 && found[0].Group != "":
+		return state.Object{}, fmt.Errorf("several types are called %q. Write one of %s", typed, text.List(spellings))
+	}
+	return found[0], nil
 }

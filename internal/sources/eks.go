@@ -131,7 +131,7 @@ func DescribeNodegroup(ctx context.Context, access *state.AWS, name string) (Nod
 	return group, nil
 }
 
-// FargateProfiles lists the Fargate profiles, when some pod waits for a node.
+// FargateProfiles lists the Fargate profiles, when some pod wants a node.
 var FargateProfiles = &state.Source[[]FargateProfile]{
 	Name:        "fargate-profiles",
 	Uses:        []state.Input{Pods},

@@ -15,7 +15,8 @@ import (
 
 // HelmIndex lists the releases in scope from their records' metadata alone.
 var HelmIndex = &state.Source[[]Release]{
-	Name: "helm-index",
+	Name:        "helm-index",
+	Permissions: helmrecord.Permissions("list"),
 	Fetch: func(ctx context.Context, clients state.Clients, st *state.State) ([]Release, error) {
 		return ListReleases(ctx, clients, st.Scope)
 	},

@@ -67,7 +67,7 @@ func releasePods(ctx context.Context, kube *state.Kube, revision Revision) (pods
 		if q.PodSelector == "" {
 			options.FieldSelector = "metadata.name=" + q.Name
 		}
-		a.pods, a.err = kubeapi.List(ctx, options, kube.Typed.CoreV1().Pods(q.Namespace).List, func(page *corev1.PodList) (kept []ReleasePod) {
+		a.pods, a.err = kubeapi.List(ctx, options, kube.Typed.CoreV1().Pods(cmp.Or(q.Namespace, revision.Namespace)).List, func(page *corev1.PodList) (kept []ReleasePod) {
 			for i := range page.Items {
 				if pod := describePod(&page.Items[i], q.hook); pod.Hook != "" || pod.Fault != "" {
 					kept = append(kept, pod)

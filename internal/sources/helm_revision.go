@@ -29,13 +29,17 @@ type Revision struct {
 	Unread string `json:"unread,omitempty"`
 
 	Status release.Status `json:"status,omitempty"`
+	// Lists and Conflicts are filled in for a revision that is read for what it lists.
+	Lists     []state.Object `json:"lists,omitempty"`
+	Conflicts []Conflict     `json:"conflicts,omitempty"`
+
 	// The rest is filled in only for a revision that is read in detail.
 	Description     string           `json:"description,omitempty"`
 	Chart           string           `json:"chart,omitempty"`
 	ServerSideApply bool             `json:"serverSideApply,omitempty"`
 	Started         time.Time        `json:"started,omitzero"`
 	Objects         []manifest.Entry `json:"objects,omitempty"`
-	// ManifestError says why Objects is incomplete.
+	// ManifestError says why Lists or Objects is incomplete.
 	ManifestError string `json:"manifestError,omitempty"`
 	Hooks         []Hook `json:"hooks,omitempty"`
 }
@@ -68,8 +72,8 @@ type revisionReader struct {
 	served Served
 }
 
-// read decodes a record, in detail if its status calls for that.
-func (r revisionReader) read(ctx context.Context, header helmrecord.Header, inDetail func(release.Status) bool) Revision {
+// read decodes a record, and lets keep take what else is wanted before it is dropped.
+func (r revisionReader) read(ctx context.Context, header helmrecord.Header, keep func(*Revision, *helmrecord.Record)) Revision {
 	stored, err := helmrecord.Get(ctx, r.kube, header.Ref)
 	if apierrors.IsNotFound(err) {
 		return Revision{Header: header, Gone: true}
@@ -90,11 +94,22 @@ func (r revisionReader) read(ctx context.Context, header helmrecord.Header, inDe
 		revision.Corrupt = err.Error()
 	default:
 		revision.Status = release.Status(text.Truncate(text.Clean(record.Info.Status.String()), 63))
-		if inDetail(revision.Status) {
-			r.addDetail(&revision, record)
-		}
+		keep(&revision, record)
 	}
 	return revision
+}
+
+func (r revisionReader) addLists(revision *Revision, record *helmrecord.Record) {
+	objects, err := manifest.Identities(record.Manifest)
+	if err != nil {
+		revision.ManifestError = err.Error()
+	}
+	for i := range objects {
+		objects[i] = r.served.Locate(objects[i], revision.Namespace)
+	}
+	if revision.Lists = objects; revision.Status == release.StatusFailed {
+		revision.Conflicts = conflictsIn(record.Info.Description, objects)
+	}
 }
 
 func (r revisionReader) addDetail(revision *Revision, record *helmrecord.Record) {
@@ -156,6 +171,3 @@ func SecretsOf(record *helmrecord.Record) []string {
 	}
 	return secrets
 }
-
-func always(release.Status) bool { return true }
-func never(release.Status) bool  { return false }

@@ -6,6 +6,7 @@ import (
 
 	"helm.sh/helm/v3/pkg/release"
 
+	"github.com/eksfix/eksfix/internal/helmrecord"
 	"github.com/eksfix/eksfix/internal/kubeapi"
 	"github.com/eksfix/eksfix/internal/manifest"
 	"github.com/eksfix/eksfix/pkg/state"
@@ -14,11 +15,15 @@ import (
 // HelmTroubles looks closely at each release whose latest revision is locked,
 // failed or unreadable.
 var HelmTroubles = &state.Source[[]Trouble]{
-	Name:  "helm-troubles",
-	Needs: []state.Input{HelmIndex},
-	Uses:  []state.Input{APIs},
-	Fetch: fetchHelmTroubles,
+	Name:        "helm-troubles",
+	Needs:       []state.Input{HelmIndex},
+	Uses:        []state.Input{APIs},
+	Permissions: troublePermissions,
+	Fetch:       fetchHelmTroubles,
 }
+
+var troublePermissions = slices.Concat(helmrecord.Permissions("get", "list"), state.RBAC("", "pods", "list"),
+	state.RBAC("coordination.k8s.io", "leases", "get"), state.RBAC("helm.toolkit.fluxcd.io", "helmreleases", "list"))
 
 // Trouble is the evidence about one such release.
 type Trouble struct {
@@ -47,7 +52,7 @@ func fetchHelmTroubles(ctx context.Context, clients state.Clients, st *state.Sta
 	}
 	// Without discovery every object counts as unknown, which plans treat with care.
 	served, _ := APIs.Get(st)
-	inspector := troubleInspector{revisionReader{kube, served}, st.Options, newHolderFinder(ctx, kube, served)}
+	inspector := newTroubleInspector(ctx, kube, served, st.Options)
 
 	suspects := slices.DeleteFunc(slices.Clone(HelmIndex.Value(st)), func(r Release) bool {
 		latest := r.Latest()
@@ -69,10 +74,18 @@ type troubleInspector struct {
 	holders *holderFinder
 }
 
+func newTroubleInspector(ctx context.Context, kube *state.Kube, served Served, options state.Options) troubleInspector {
+	return troubleInspector{revisionReader{kube, served}, options, newHolderFinder(ctx, kube, served)}
+}
+
 func troubled(status release.Status) bool { return Locked(status) || status == release.StatusFailed }
 
 func (in troubleInspector) inspect(ctx context.Context, r Release) *Trouble {
-	t := &Trouble{Release: r, Current: in.read(ctx, r.Latest(), troubled)}
+	t := &Trouble{Release: r, Current: in.read(ctx, r.Latest(), func(revision *Revision, record *helmrecord.Record) {
+		if troubled(revision.Status) {
+			in.addDetail(revision, record)
+		}
+	})}
 	switch {
 	case t.Current.Gone && len(r.History) > 1:
 		r.History = r.History[:len(r.History)-1]
@@ -107,7 +120,7 @@ func (in troubleInspector) readEarlier(ctx context.Context, t *Trouble) {
 		if !asked && !maybeDeployed {
 			continue
 		}
-		revision := in.read(ctx, header, always)
+		revision := in.read(ctx, header, in.addDetail)
 		if asked && !revision.Gone {
 			t.Target = &revision
 		}

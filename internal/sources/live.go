@@ -16,8 +16,9 @@ import (
 	"github.com/eksfix/eksfix/pkg/state"
 )
 
-// The annotations by which Helm marks an object as a release's.
+// The label and annotations by which Helm marks an object as a release's.
 const (
+	ManagedByLabel           = "app.kubernetes.io/managed-by"
 	OwnerNameAnnotation      = "meta.helm.sh/release-name"
 	OwnerNamespaceAnnotation = "meta.helm.sh/release-namespace"
 )
@@ -31,15 +32,23 @@ type Live struct {
 
 	UID   types.UID   `json:"uid,omitempty"`
 	Owner ReleaseName `json:"owner,omitzero"`
+	// ManagedBy and Policy are the values of the label and of the resource policy.
+	ManagedBy string `json:"managedBy,omitempty"`
+	Policy    string `json:"policy,omitempty"`
+	// Tool is what manages the object besides Helm, if anything does.
+	Tool string `json:"tool,omitempty"`
 	// Kept means that an upgrade or a rollback leaves the object alone.
 	Kept bool `json:"kept,omitempty"`
 	// Resources counts a CRD's custom resources; -1 if they could not be counted.
 	Resources int `json:"resources,omitempty"`
 }
 
+// BelongsTo reports whether Helm would import the object into that release.
+func (l Live) BelongsTo(release ReleaseName) bool { return l.Owner == release && l.ManagedBy == "Helm" }
+
 // IsCRD reports whether the object is a CustomResourceDefinition.
 func IsCRD(object state.Object) bool {
-	return object.Kind == "CustomResourceDefinition" && object.Group == "apiextensions.k8s.io"
+	return object.Kind == crdKind.Kind && object.Group == crdKind.Group
 }
 
 // LookUp reads each object's metadata, and returns the results by ID.
@@ -80,10 +89,11 @@ func lookUp(ctx context.Context, kube *state.Kube, served Served, object state.O
 
 func liveOf(meta *metav1.ObjectMeta) Live {
 	return Live{
-		Exists: true,
-		UID:    meta.UID,
-		Owner:  ReleaseName{text.Clean(meta.Annotations[OwnerNamespaceAnnotation]), text.Clean(meta.Annotations[OwnerNameAnnotation])},
-		Kept:   meta.Annotations[manifest.KeepAnnotation] == "keep",
+		Exists:    true,
+		UID:       meta.UID,
+		Owner:     ReleaseName{text.Clean(meta.Annotations[OwnerNamespaceAnnotation]), text.Clean(meta.Annotations[OwnerNameAnnotation])},
+		ManagedBy: text.Clean(meta.Labels[ManagedByLabel]), Policy: text.Clean(meta.Annotations[manifest.KeepAnnotation]), Tool: toolOf(meta),
+		Kept: meta.Annotations[manifest.KeepAnnotation] == "keep",
 	}
 }
 

@@ -165,8 +165,11 @@ func DemandOf(pod *corev1.Pod) *Demand {
 	return demand
 }
 
-// podsWait reports whether some pod waits for a node. Most of what capacity reads matters only then.
+// podsWait reports whether some pod waits for a node, or is about to. Most of what capacity reads matters only then.
 func podsWait(st *state.State) bool {
 	pods, _ := Pods.Get(st)
+	if deploy, _ := Planned.Get(st); deploy != nil && len(deploy.Pods) > 0 {
+		return true
+	}
 	return slices.ContainsFunc(pods, func(pod Pod) bool { return pod.Demand != nil })
 }

@@ -22,13 +22,16 @@ var capacity = Check{
 	Runbook:     capacityRunbook,
 	Remedies:    []string{"scale-up", "uncordon", "coredns-on-fargate"},
 	ClusterWide: true,
-	// Either side is worth checking without the other.
-	Uses: []state.Input{
-		sources.Pods, sources.Nodes, sources.DaemonSets, sources.PinnedCoreDNS,
-		sources.EKS, sources.Nodegroups, sources.Groups, sources.FargateProfiles,
-		sources.Activities, sources.Launches, sources.InstanceTypes, sources.FreeAddresses, sources.MappedRoles,
-	},
-	Run: runCapacity,
+	Uses:        computeSources,
+	Run:         runCapacity,
+	Preflight:   &Check{Needs: []state.Input{sources.Planned}, Uses: append([]state.Input{sources.HelmRecords}, computeSources...), ClusterWide: true, Run: runDeployCapacity},
+}
+
+// Either side, Kubernetes or AWS, is worth checking without the other.
+var computeSources = []state.Input{
+	sources.Pods, sources.Nodes, sources.DaemonSets, sources.PinnedCoreDNS,
+	sources.EKS, sources.Nodegroups, sources.Groups, sources.FargateProfiles,
+	sources.Activities, sources.Launches, sources.InstanceTypes, sources.FreeAddresses, sources.MappedRoles,
 }
 
 const (

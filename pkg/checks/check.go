@@ -28,6 +28,8 @@ type Check struct {
 	// Run must depend on the state alone: no client, no clock, no printing.
 	// With an error, the findings stand but the check counts as incomplete.
 	Run func(*state.State) ([]Finding, error)
+	// Preflight, if set, gives the Needs, Uses, ClusterWide and Run that find what would stop one release's deploy.
+	Preflight *Check
 }
 
 // Severity says how urgent a finding is.
@@ -77,6 +79,8 @@ func Builtin() []Check {
 		helmPending,
 		helmFailed,
 		helmStorage,
+		helmRemovedAPI,
+		ownership,
 		capacity,
 		lambdaConcurrency,
 		stackFailed,

@@ -47,6 +47,6 @@ func failedRelease(t sources.Trouble, st *state.State) Finding {
 		Advice:    []string{"The release is not locked. Mend the cause, then deploy again with helm upgrade --install."},
 		Remedies:  remedies.HelmActions(t, st),
 		Blocks:    []Link{ReleaseLink(t.Namespace, t.Name)},
-		BlockedBy: cause.links,
+		BlockedBy: append(cause.links, failureLink(t.ReleaseName)),
 	}
 }

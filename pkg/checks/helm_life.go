@@ -15,6 +15,7 @@ import (
 // life is the judgement whether the Helm that locked a release is still at work.
 // Helm leaves no heartbeat, so it rests on signs, never on proof.
 type life struct {
+	release  string
 	live     bool
 	evidence []string
 	// doubts are the reasons not to touch the release.
@@ -25,6 +26,7 @@ func judgeLife(t sources.Trouble, st *state.State) (l life) {
 	signs := signsOfLife(t, st.Now)
 	idle := max(st.Now.Sub(lastWork(t, st.Now)), 0)
 	limit := st.Options.StaleAfter
+	l.release = t.Name
 	l.evidence = append([]string{fmt.Sprintf("Revision %d (chart %s) is %s; its last sign of work was %s ago.",
 		t.Current.Revision, t.Current.Chart, t.Current.Status, text.Age(idle))}, signs...)
 
@@ -71,7 +73,7 @@ func (l life) refusals() []remedies.Refusal {
 	if len(l.doubts) == 0 {
 		return nil
 	}
-	return []remedies.Refusal{{Live: true, Reason: "Helm may still be running, and unlocking under it can delete objects. " +
+	return []remedies.Refusal{{Live: true, Reason: "Helm may still be running on " + l.release + ", and a change under it can delete objects. " +
 		strings.Join(l.doubts, " ") + " If you are sure that it is dead, pass --force."}}
 }
 

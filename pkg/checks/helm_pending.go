@@ -23,15 +23,28 @@ var helmPending = Check{
 	Remedies: []string{"mark-failed", "delete-record", "rollback", "uninstall"},
 	Needs:    []state.Input{sources.HelmTroubles},
 	ScopeOf:  releaseScope,
-	Run: func(st *state.State) (findings []Finding, err error) {
-		troubles := sources.HelmTroubles.Value(st)
-		for _, t := range troubles {
-			if sources.Locked(t.Current.Status) {
-				findings = append(findings, lockedRelease(t, st))
+	Run:      runHelmPending,
+	Preflight: &Check{Needs: []state.Input{sources.HelmTroubles}, Run: func(st *state.State) ([]Finding, error) {
+		findings, err := runHelmPending(st)
+		for i := range findings {
+			// Live or not, the lock stops a deploy.
+			if f := &findings[i]; f.Severity == Info {
+				f.Severity, f.Remedies = Error, nil
+				f.Advice = []string{"Wait for it to end or go stale:\n  " + st.Shell.Eksfix(f.Scope.Namespace, "unlock", f.Scope.Release, "--wait-idle")}
 			}
 		}
-		return findings, unreadLatest(troubles, st)
-	},
+		return findings, err
+	}},
+}
+
+func runHelmPending(st *state.State) (findings []Finding, err error) {
+	troubles := sources.HelmTroubles.Value(st)
+	for _, t := range troubles {
+		if sources.Locked(t.Current.Status) {
+			findings = append(findings, lockedRelease(t, st))
+		}
+	}
+	return findings, unreadLatest(troubles, st)
 }
 
 func lockedRelease(t sources.Trouble, st *state.State) Finding {
@@ -47,6 +60,9 @@ func lockedRelease(t sources.Trouble, st *state.State) Finding {
 		Remedies:  slices.Concat(remedies.Unlock(t), remedies.HelmActions(t, st)),
 		Blocks:    []Link{ReleaseLink(t.Namespace, t.Name)},
 		BlockedBy: cause.links,
+	}
+	if current.Status == release.StatusUninstalling {
+		finding.BlockedBy = append(finding.BlockedBy, removedAPILink(t.ReleaseName))
 	}
 	if current.Label != current.Status {
 		finding.Evidence = append(finding.Evidence, fmt.Sprintf("Its status label says %q, but Helm goes by the record's content, so the lock holds.", current.Label))

@@ -26,19 +26,25 @@ var helmStorage = Check{
 	Remedies: []string{"supersede", "relabel", "delete-record"},
 	Needs:    []state.Input{sources.HelmRecords},
 	ScopeOf:  releaseScope,
-	Run: func(st *state.State) (findings []Finding, err error) {
-		var unread []sources.Revision
-		for _, r := range sources.HelmRecords.Value(st) {
-			unread = append(unread, where(r.Decoded, func(rev sources.Revision) bool { return rev.Unread != "" })...)
-			for _, fault := range []func(sources.DecodedRelease) *Finding{corruptRecords, twoDeployed, wrongLabels, oversizedRecord} {
-				if finding := fault(r); finding != nil {
-					finding.Subject, finding.Scope = r.String()+"/"+finding.Subject, r.Scope()
-					findings = append(findings, *finding)
-				}
+	Run:      runHelmStorage,
+	Preflight: &Check{Needs: []state.Input{sources.HelmRecords}, Run: func(st *state.State) ([]Finding, error) {
+		findings, err := runHelmStorage(st)
+		return where(findings, func(f Finding) bool { return f.Severity == Error }), err
+	}},
+}
+
+func runHelmStorage(st *state.State) (findings []Finding, err error) {
+	var unread []sources.Revision
+	for _, r := range sources.HelmRecords.Value(st) {
+		unread = append(unread, where(r.Decoded, func(rev sources.Revision) bool { return rev.Unread != "" })...)
+		for _, fault := range []func(sources.DecodedRelease) *Finding{corruptRecords, twoDeployed, wrongLabels, oversizedRecord} {
+			if finding := fault(r); finding != nil {
+				finding.Subject, finding.Scope = r.String()+"/"+finding.Subject, r.Scope()
+				findings = append(findings, *finding)
 			}
 		}
-		return findings, unreadRecords(unread)
-	},
+	}
+	return findings, unreadRecords(unread)
 }
 
 func corruptRecords(r sources.DecodedRelease) *Finding {

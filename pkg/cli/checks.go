@@ -42,7 +42,7 @@ func (a *app) listChecks(output string, names []string) error {
 	}
 	switch {
 	case output != "text":
-		return report.WriteJSON(a.out, struct {
+		return report.Encode(a.out, output, struct {
 			SchemaVersion int                `json:"schemaVersion"`
 			Checks        []report.CheckInfo `json:"checks"`
 		}{report.SchemaVersion, listed})

@@ -38,16 +38,6 @@ func completeness(r *engine.Report) exitCode {
 	return exitOK
 }
 
-func scanExit(r *engine.Report, failOn string) error {
-	codes := []exitCode{completeness(r)}
-	for _, finding := range r.Findings {
-		if finding.Severity == checks.Error && failOn != "never" || finding.Severity == checks.Warning && failOn == "warning" {
-			codes = append(codes, exitFindings)
-		}
-	}
-	return worst(codes...)
-}
-
 func fixExit(r *engine.Report, fixes engine.Fixes) error {
 	codes := []exitCode{completeness(r)}
 	for _, result := range fixes.Results {

@@ -16,6 +16,7 @@ import (
 
 type fixOptions struct {
 	scope   scopeFlags
+	ignore  []string
 	write   writeFlags
 	options state.Options
 }
@@ -38,6 +39,7 @@ eksfix fix helm-failed/shop/web --remedy rollback`),
 		RunE: func(cmd *cobra.Command, args []string) error { return a.fix(cmd.Context(), o, args) },
 	}
 	o.scope.add(cmd)
+	addIgnoreFlag(cmd, &o.ignore)
 	o.write.add(cmd)
 	addStaleAfterFlag(cmd, &o.options)
 	addRemedyFlags(cmd, &o.options)
@@ -84,7 +86,7 @@ func (a *app) fix(ctx context.Context, o fixOptions, args []string) error {
 			return err
 		}
 	}
-	scanned.Ignore(matchesAny(o.scope.ignore))
+	scanned.Ignore(matchesAny(o.ignore))
 	return a.repair(ctx, e, scanned, selection, &o.write, "No finding to repair in "+scope.String()+".")
 }
 
@@ -166,7 +168,7 @@ func (a *app) repair(ctx context.Context, e *engine.Engine, scanned *engine.Repo
 	}
 	operator.Gaps(scanned)
 	if flags.output != "text" {
-		if err := report.WriteJSON(a.out, report.NewDocument(scanned).With(fixes)); err != nil {
+		if err := report.NewDocument(scanned).With(fixes).Write(a.out, flags.output); err != nil {
 			return err
 		}
 	}

@@ -41,7 +41,11 @@ func addChoice(cmd *cobra.Command, value *string, name, shorthand, usage string,
 }
 
 func addOutputFlag(cmd *cobra.Command, format *string) {
-	addChoice(cmd, format, "output", "o", "Output format", "text", "json")
+	addChoice(cmd, format, "output", "o", "Output format", "text", "json", "yaml")
+}
+
+func addReportOutputFlag(cmd *cobra.Command, format *string) {
+	addChoice(cmd, format, "output", "o", "Output format", "text", "json", "yaml", "markdown", "junit")
 }
 
 // span is a duration flag that cannot be negative.
@@ -101,7 +105,7 @@ type writeFlags struct {
 }
 
 func (f *writeFlags) add(cmd *cobra.Command) {
-	addOutputFlag(cmd, &f.output)
+	addReportOutputFlag(cmd, &f.output)
 	addChoice(cmd, &f.dryRun, "dry-run", "", "Show the plan and change nothing; server also has Kubernetes validate it", "none", "client", "server")
 	flags := cmd.Flags()
 	flags.Lookup("dry-run").NoOptDefVal = "client"
@@ -124,12 +128,10 @@ func (f *writeFlags) consent() engine.Consent {
 // scopeFlags choose the findings of scan and fix.
 type scopeFlags struct {
 	allNamespaces bool
-	ignore        []string
 }
 
 func (f *scopeFlags) add(cmd *cobra.Command) {
 	cmd.Flags().BoolVarP(&f.allNamespaces, "all-namespaces", "A", false, "Cover every namespace (the default under kubectl)")
-	addIgnoreFlag(cmd, &f.ignore)
 }
 
 func addIgnoreFlag(cmd *cobra.Command, patterns *[]string) {

@@ -32,7 +32,7 @@ func (a *app) history(output string) error {
 	changes := report.NewChanges(entries)
 	switch {
 	case output != "text":
-		err = report.WriteJSON(a.out, struct {
+		err = report.Encode(a.out, output, struct {
 			SchemaVersion int             `json:"schemaVersion"`
 			Entries       []report.Change `json:"entries"`
 		}{report.SchemaVersion, changes})

@@ -94,7 +94,7 @@ eksfix unlock web -n shop`),
 	a.settings.AddFlags(root.PersistentFlags())
 	root.SetUsageTemplate(strings.Replace(root.UsageTemplate(), "Global Flags:\n{{.InheritedFlags.FlagUsages | trimTrailingWhitespaces}}",
 		fmt.Sprintf("Connection flags such as -n work too; %q lists them.", a.program()+" --help"), 1))
-	root.AddCommand(a.scanCommand(), a.fixCommand(), a.unlockCommand(), a.historyCommand(), a.undoCommand(), a.checksCommand(), a.versionCommand())
+	root.AddCommand(a.scanCommand(), a.fixCommand(), a.unlockCommand(), a.preflightCommand(), a.adoptCommand(), a.historyCommand(), a.undoCommand(), a.checksCommand(), a.versionCommand())
 	return root
 }
 

@@ -21,8 +21,7 @@ import (
 
 type scanOptions struct {
 	scopeFlags
-	options        state.Options
-	output, failOn string
+	reportFlags
 }
 
 func (a *app) scanCommand() *cobra.Command {
@@ -38,11 +37,9 @@ eksfix scan
 eksfix scan helm-pending -n shop -o json`),
 		RunE: func(cmd *cobra.Command, args []string) error { return a.scan(cmd.Context(), o, args) },
 	}
-	o.add(cmd)
-	addOutputFlag(cmd, &o.output)
-	addStaleAfterFlag(cmd, &o.options)
+	o.scopeFlags.add(cmd)
+	o.reportFlags.add(cmd)
 	a.settings.AddAWSFlags(cmd.Flags())
-	addChoice(cmd, &o.failOn, "fail-on", "", "Exit with 1 at this severity or above", "error", "warning", "never")
 	return cmd
 }
 
@@ -59,13 +56,7 @@ func (a *app) scan(ctx context.Context, o scanOptions, names []string) error {
 	if err != nil {
 		return err
 	}
-	scanned.Ignore(matchesAny(o.ignore))
-	if o.output == "text" {
-		page(a.out).Scan(scanned)
-	} else if err := report.WriteJSON(a.out, report.NewDocument(scanned)); err != nil {
-		return err
-	}
-	return scanExit(scanned, o.failOn)
+	return a.report(scanned, o.reportFlags)
 }
 
 // connect resolves the connection settings. The first request comes later.
@@ -84,7 +75,7 @@ func (a *app) look(ctx context.Context, e *engine.Engine, selected []checks.Chec
 	failed := scanned.With(engine.StatusError)
 	if i := slices.IndexFunc(failed, func(run engine.CheckRun) bool { return run.Unreachable }); i >= 0 && scanned.Blind() {
 		if output != "text" {
-			_ = report.WriteJSON(a.out, report.NewDocument(scanned)) // The error below matters more.
+			_ = report.NewDocument(scanned).Write(a.out, output) // The error below matters more.
 		}
 		return nil, errors.New(failed[i].Reason)
 	}

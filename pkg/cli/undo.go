@@ -52,7 +52,7 @@ func (a *app) undo(ctx context.Context, flags *writeFlags, id string) error {
 			fixes.Results = []engine.Result{result}
 		}
 		document := report.NewDocument(&engine.Report{State: &state.State{Cluster: e.Clients.Cluster()}})
-		if err := report.WriteJSON(a.out, document.With(fixes)); err != nil {
+		if err := document.With(fixes).Write(a.out, flags.output); err != nil {
 			return err
 		}
 	}

@@ -25,7 +25,7 @@ eksfix version -o json`),
 				_, err := fmt.Fprintf(a.out, "eksfix v%s (%s, %s)\n", eksfix.Version(), runtime.Version(), platform)
 				return err
 			}
-			return report.WriteJSON(a.out, struct {
+			return report.Encode(a.out, output, struct {
 				SchemaVersion int    `json:"schemaVersion"`
 				Version       string `json:"version"`
 				GoVersion     string `json:"goVersion"`

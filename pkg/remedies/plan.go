@@ -22,6 +22,8 @@ type Plan struct {
 	// Summary completes "this remedy ...", as in "marks revision 3 failed".
 	Summary string
 	Steps   []Step
+	// Arguments, if set, are those of the eksfix command that applies the plan, in place of fix.
+	Arguments []string
 	// Background means that the plan starts work that ends long after eksfix does.
 	Background bool
 	// Deletes lists the objects that the steps remove, the costliest first.

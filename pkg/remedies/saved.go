@@ -18,6 +18,7 @@ var savedKinds = map[string]reflect.Type{
 	"recreate-record": reflect.TypeFor[recreateRecord](),
 	"patch":           reflect.TypeFor[Patch](),
 	"resize-group":    reflect.TypeFor[resizeGroup](),
+	"mark-object":     reflect.TypeFor[markObject](),
 	"set-reservation": reflect.TypeFor[setReservation](),
 }
 

@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
+	"slices"
 
 	"helm.sh/helm/v3/pkg/release"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -42,15 +43,23 @@ func (t recordTarget) open(ctx context.Context, clients state.Clients) (openReco
 	if err != nil {
 		return openRecord{}, err
 	}
-	if n := len(history); n > 0 && history[n-1].Revision > t.Latest {
-		return openRecord{}, refuse("Release %s has a newer revision, %d, so the change no longer fits. Scan again to see how it stands.",
-			t.Record.Release, history[n-1].Revision)
+	for _, header := range slices.Backward(history) {
+		if err := t.notPast(header.Revision); err != nil {
+			return openRecord{}, err
+		}
 	}
 	stored, err := helmrecord.Get(ctx, kube, t.Record)
 	if apierrors.IsNotFound(err) {
 		return openRecord{kube: kube}, nil
 	}
 	return openRecord{Stored: stored, kube: kube, found: err == nil}, err
+}
+
+func (t recordTarget) notPast(revision int) error {
+	if revision > t.Latest {
+		return refuse("Release %s has a newer revision, %d, so the change no longer fits. Scan again to see how it stands.", t.Record.Release, revision)
+	}
+	return nil
 }
 
 func (t recordTarget) unchanged(record openRecord) error {

@@ -50,6 +50,9 @@ func (s *Source[T]) name() string    { return s.Name }
 func (s *Source[T]) inputs() []Input { return slices.Concat(s.Needs, s.Uses) }
 
 func (s *Source[T]) collect(ctx context.Context, clients Clients, st *State) {
+	if st.has(s.Name) {
+		return
+	}
 	defer func() {
 		if p := recover(); p != nil {
 			st.store(s.Name, result{err: &Failure{Message: fmt.Sprintf("source %s crashed: %v", s.Name, p)}})
@@ -67,7 +70,7 @@ func (s *Source[T]) collect(ctx context.Context, clients Clients, st *State) {
 	s.Set(st, value)
 }
 
-// Collect fetches each input once, as soon as its own inputs are in.
+// Collect fetches each input that has no value yet, once, as soon as its own inputs are in.
 func (s *State) Collect(ctx context.Context, clients Clients, inputs ...Input) {
 	done := map[string]chan struct{}{}
 	var running sync.WaitGroup

@@ -80,6 +80,13 @@ func (s *State) store(name string, r result) {
 	s.results[name] = r
 }
 
+func (s *State) has(name string) bool {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	_, found := s.results[name]
+	return found
+}
+
 func (s *State) load(name string) result {
 	s.mu.RLock()
 	defer s.mu.RUnlock()

@@ -1,3 +1,3 @@
 package e2e
 
-func (u *user) snapshotAgrees() {}
+func (u *user) snapshotAgrees(...string) {}

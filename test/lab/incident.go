@@ -14,6 +14,7 @@ type Incident func(ctx context.Context, l *Lab) error
 func incidents() map[string]Incident {
 	all := map[string]Incident{
 		"no-capacity":  onEKS(NoCapacity),
+		"crd-conflict": CRDConflict,
 		"lambda-limit": onEKS(LambdaLimit),
 	}
 	for _, state := range StuckStates {

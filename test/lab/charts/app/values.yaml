@@ -10,6 +10,7 @@ claim: ""
 password: ""
 # The API group of a Widget CRD to render.
 crdGroup: ""
+installCRDs: true
 hook:
   # The event to run a Job on.
   "on": ""

@@ -47,7 +47,7 @@ spec:
   accessModes: [ReadWriteOnce]
   resources: {requests: {storage: 1Gi}}
 {{- end }}
-{{- with .Values.crdGroup }}
+{{- with and .Values.installCRDs .Values.crdGroup }}
 ---
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition

@@ -1,0 +1,96 @@
+// Package input opens the files that people bring, however they were saved.
+package input
+
+import (
+	"bufio"
+	"bytes"
+	"compress/gzip"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	textunicode "golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// Stdin is the file name that stands for standard input.
+const Stdin = "-"
+
+// Name is what messages call the file.
+func Name(path string) string {
+	if path == Stdin {
+		return "standard input"
+	}
+	return path
+}
+
+// Open opens a file, or standard input, and unpacks it if it is gzipped.
+func Open(path string, stdin io.Reader) (io.ReadCloser, error) {
+	source := io.NopCloser(stdin)
+	if path != Stdin {
+		if info, err := os.Stat(path); err == nil && info.IsDir() {
+			return nil, fmt.Errorf("cannot read %s: it is a directory. Name a file, or - for standard input", path)
+		}
+		file, err := os.Open(path)
+		if err != nil {
+			return nil, fmt.Errorf("cannot read %s: %w. Name a file, or - for standard input", path, errors.Unwrap(err))
+		}
+		source = file
+	}
+	buffered := bufio.NewReader(source)
+	var content io.Reader = buffered
+	if magic, _ := buffered.Peek(2); bytes.Equal(magic, []byte{0x1f, 0x8b}) {
+		var err error
+		if content, err = gzip.NewReader(buffered); err != nil {
+			return nil, errors.Join(damaged(path, err), source.Close())
+		}
+	}
+	return struct {
+		io.Reader
+		io.Closer
+	}{asUTF8(content), source}, nil
+}
+
+func damaged(path string, err error) error {
+	return fmt.Errorf("cannot read %s: it is cut short or damaged (%w). Copy it again", Name(path), err)
+}
+
+// asUTF8 drops a byte-order mark and converts UTF-16, which PowerShell's > writes.
+func asUTF8(source io.Reader) io.Reader {
+	buffered := bufio.NewReaderSize(source, 64<<10)
+	head, _ := buffered.Peek(4)
+	order := textunicode.LittleEndian
+	switch unmarked := len(head) == 4; {
+	case bytes.HasPrefix(head, []byte("\ufeff")):
+		_, _ = buffered.Discard(3)
+		return buffered
+	case bytes.HasPrefix(head, []byte{0xff, 0xfe}), unmarked && head[0] != 0 && head[1] == 0 && head[3] == 0:
+	case bytes.HasPrefix(head, []byte{0xfe, 0xff}), unmarked && head[0] == 0 && head[1] != 0 && head[2] == 0:
+		order = textunicode.BigEndian
+	default:
+		return buffered
+	}
+	return transform.NewReader(buffered, textunicode.UTF16(order, textunicode.UseBOM).NewDecoder())
+}
+
+// Read returns a whole file as UTF-8, and refuses one of more than limit bytes.
+func Read(path string, stdin io.Reader, limit int64) ([]byte, error) {
+	tooLarge := fmt.Errorf("cannot read %s: it is over the limit of %d MiB. Check that it is the right file", Name(path), limit>>20)
+	if info, err := os.Stat(path); err == nil && info.Size() > limit {
+		return nil, tooLarge
+	}
+	file, err := Open(path, stdin)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	content, err := io.ReadAll(io.LimitReader(file, limit+1))
+	switch {
+	case err != nil:
+		return nil, damaged(path, err)
+	case int64(len(content)) > limit:
+		return nil, tooLarge
+	}
+	return content, nil
+}

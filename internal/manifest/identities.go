@@ -1,0 +1,156 @@
+package manifest
+
+import (
+	"cmp"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/eksfix/eksfix/pkg/state"
+)
+
+// Identities lists a manifest's objects as Parse does, without their details.
+func Identities(manifest string) ([]state.Object, error) {
+	var objects []state.Object
+	for source := range split(manifest) {
+		if object, plain := skim(source); plain {
+			objects = append(objects, object)
+			continue
+		}
+		asJSON, err := toJSON(source)
+		if err != nil || flatten(asJSON, func(doc document, _ []byte) { objects = append(objects, doc.entry().Object) }) != nil {
+			return objects, errUnreadable
+		}
+	}
+	return objects, nil
+}
+
+// skim reads the identity of a document in the usual block style, at a
+// fraction of a parser's cost. It gives up on anything else.
+//
+// A line inside a quoted string can look like a top-level key. It cannot pass
+// for apiVersion, kind or metadata: the real one would then be a second.
+func skim(source string) (object state.Object, plain bool) {
+	var apiVersion, section string
+	var metadata metadataSkimmer
+	seen := 0
+	for line := range strings.Lines(source) {
+		line = strings.TrimRight(line, " \r\n")
+		content := strings.TrimLeft(line, " ")
+		indent := len(line) - len(content)
+		switch {
+		case content == "" || content[0] == '#' || line == "---":
+		case indent > 0 && section == "metadata":
+			if !metadata.read(indent, content, &object) {
+				return object, false
+			}
+		case indent > 0 || strings.HasPrefix(line, "- "):
+			// A scalar that goes on, or a document that is indented as a whole.
+			if section == "apiVersion" || section == "kind" || section == "metadata" || section == "" {
+				return object, false
+			}
+		default:
+			key, value, isKey := strings.Cut(line, ":")
+			if section = key; !isKey || !isWord(key) || value != "" && value[0] != ' ' {
+				return object, false
+			}
+			switch strings.ToLower(key) {
+			case "apiversion":
+				apiVersion, seen = scalar(value), seen+1
+			case "kind":
+				object.Kind, seen = scalar(value), seen+10
+			case "metadata":
+				if seen += 100; value != "" {
+					return object, false
+				}
+			case "items":
+				return object, false
+			default:
+				continue
+			}
+			if key != "apiVersion" && key != "kind" && key != "metadata" {
+				return object, false
+			}
+		}
+	}
+	kind := schema.FromAPIVersionAndKind(apiVersion, object.Kind)
+	// A substring would keep the whole manifest in memory.
+	object = state.Object{
+		Group: strings.Clone(kind.Group), Version: strings.Clone(kind.Version), Kind: strings.Clone(object.Kind),
+		Namespace: strings.Clone(object.Namespace), Name: strings.Clone(object.Name),
+	}
+	return object, seen == 111 && apiVersion != "" && object.Kind != "" && object.Name != "" && !strings.ContainsAny(source, "\u0085\u2028\u2029") && loneReturns(source) == 0
+}
+
+func loneReturns(source string) int {
+	return strings.Count(source, "\r") - strings.Count(source, "\r\n")
+}
+
+// metadataSkimmer accepts only lines that are whole in themselves, so that none can be part of another.
+type metadataSkimmer struct {
+	indent   int
+	inScalar bool
+}
+
+func (m *metadataSkimmer) read(indent int, content string, object *state.Object) bool {
+	key, value, isKey := strings.Cut(content, ":")
+	if m.indent = cmp.Or(m.indent, indent); !isKey || !isWord(key) || !isWhole(value) || indent < m.indent {
+		return false
+	}
+	if indent > m.indent {
+		return !m.inScalar
+	}
+	m.inScalar = value != ""
+	for name, field := range map[string]*string{"name": &object.Name, "namespace": &object.Namespace} {
+		if strings.EqualFold(key, name) {
+			first := *field == ""
+			*field = scalar(value)
+			return first && key == name && *field != ""
+		}
+	}
+	return true
+}
+
+// isWhole reports whether a value, with the space before it, certainly ends on its line.
+func isWhole(value string) bool {
+	trimmed := strings.TrimLeft(value, " ")
+	switch last := len(trimmed) - 1; {
+	case value == "":
+		return true
+	case value[0] != ' ':
+		return false
+	case trimmed[0] == '"' || trimmed[0] == '\'':
+		return last > 0 && trimmed[last] == trimmed[0] && !strings.ContainsAny(trimmed[1:last], `"'\`)
+	}
+	return isWord(trimmed) || trimmed == "{}"
+}
+
+// scalar returns a value that YAML can only read as that very text, else "".
+func scalar(value string) string {
+	if value == "" || !isWhole(value) {
+		return ""
+	}
+	value = strings.TrimLeft(value, " ")
+	if unquoted := strings.Trim(value, `"'`); unquoted != value && isWord(unquoted) {
+		return unquoted
+	}
+	switch strings.ToLower(value) {
+	case "y", "n", "yes", "no", "on", "off", "true", "false", "null":
+		return ""
+	}
+	if !isWord(value) || value[0] <= '9' {
+		return ""
+	}
+	return value
+}
+
+func isWord(s string) bool {
+	for i := range len(s) {
+		c := s[i]
+		alphanumeric := c >= 'a' && c <= 'z' || c >= 'A' && c <= 'Z' || c >= '0' && c <= '9'
+		if !alphanumeric && (i == 0 || c != '-' && c != '.' && c != '/' && c != '_' && c != '+' && (c != ':' || i == len(s)-1)) {
+			return false
+		}
+	}
+	return s != ""
+}

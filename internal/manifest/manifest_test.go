@@ -1,0 +1,98 @@
+package manifest
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/eksfix/eksfix/pkg/state"
+)
+
+const configMap = "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: web\n  labels:\n    app: \"web\"\n"
+
+var awkward = []string{
+	configMap,
+	"---\n# Source: app/templates/a.yaml\n" + configMap + "  namespace: 'shop'\ndata:\n  a: |\n    kind: Secret\n    ---\n---#next\n" + configMap,
+	configMap + "data:\n  a: \"x\nkind: Secret\ny: z\"\n",
+	configMap + "  annotations:\n    a: \"x\n  namespace: fake\n    b: y\"\n",
+	"apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: web\n    more\n",
+	"apiVersion: v1\nkind: ConfigMap\nbase: &base {namespace: shop}\nmetadata:\n  <<: *base\n  name: web\n",
+	"apiVersion: v1\nkind: List\nmetadata:\n  name: all\nitems:\n- {apiVersion: v1, kind: Secret, metadata: {name: a}}\n- {apiVersion: v1, kind: ConfigMap, metadata: {name: web}}\n",
+	`{"apiVersion": "apps/v1", "kind": "Deployment", "metadata": {"name": "web"}}`,
+	strings.ReplaceAll(configMap, "\n", "\r\n"),
+}
+
+func objectsOf(entries []Entry) (objects []state.Object) {
+	for _, entry := range entries {
+		objects = append(objects, entry.Object)
+	}
+	return objects
+}
+
+func FuzzIdentitiesAgreeWithTheParser(f *testing.F) {
+	for _, seed := range awkward {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, manifest string) {
+		entries, err := Parse(manifest)
+		skimmed, skimErr := Identities(manifest)
+		// Helm stores no document without a kind.
+		if err == nil && len(entries) == len(slices.Collect(split(manifest))) && (skimErr != nil || !slices.Equal(skimmed, objectsOf(entries))) {
+			t.Fatalf("the parser found %v, the skimmer %v (%v)", entries, skimmed, skimErr)
+		}
+	})
+}
+
+func TestTheUsualStyleIsSkimmed(t *testing.T) {
+	if object, plain := skim("---\n# Source: a\n" + configMap + "data:\n  a: b\n"); !plain || object.ID() != "ConfigMap/web" {
+		t.Fatalf("got %v, %v", object, plain)
+	}
+}
+
+func FuzzRewriteTouchesOnlyWhatItIsAskedTo(f *testing.F) {
+	for _, seed := range awkward {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, manifest string) {
+		entries, err := Parse(manifest)
+		if err != nil || slices.ContainsFunc(entries, func(e Entry) bool { return e.Version == "" }) {
+			return
+		}
+		var want []state.Object
+		for _, object := range objectsOf(entries) {
+			if object.Kind == "ConfigMap" {
+				object.Group, object.Version = "", "v2"
+			}
+			if object.Kind != "Secret" {
+				want = append(want, object)
+			}
+		}
+		rewritten, err := Rewrite(manifest, func(o state.Object) string {
+			return map[bool]string{true: cmp.Or(map[string]string{"ConfigMap": "v2"}[o.Kind], o.APIVersion())}[o.Kind != "Secret"]
+		})
+		after, parseErr := Parse(rewritten)
+		if err != nil || parseErr != nil || !slices.Equal(objectsOf(after), want) {
+			t.Fatalf("want %v, got %v (%v, %v) from:\n%s", want, after, err, parseErr, rewritten)
+		}
+	})
+}
+
+func TestRewriteKeepsOtherBytes(t *testing.T) {
+	const kept = "---\n# Source: a\nkind:   Secret  # odd\napiVersion: v1\nmetadata: {name: a}\n"
+	got, err := Rewrite(kept+"---\n# Source: b\n"+configMap, func(o state.Object) string { return map[string]string{"Secret": "v1", "ConfigMap": "v2"}[o.Kind] })
+	if want := kept + "---\n# Source: b\n" + strings.Replace(configMap, "v1", "v2", 1); err != nil || got != want {
+		t.Fatalf("got %q, %v", got, err)
+	}
+}
+
+func FuzzReadRendered(f *testing.F) {
+	for _, seed := range awkward {
+		f.Add("Pulled: example.org/app:1\nDigest: sha256:0\n" + seed)
+	}
+	f.Fuzz(func(t *testing.T, content string) {
+		if _, err := ReadRendered(content); err != nil && !strings.HasPrefix(err.Error(), "line ") {
+			t.Fatalf("the error names no line: %v", err)
+		}
+	})
+}

@@ -1,0 +1,38 @@
+package manifest
+
+import (
+	"iter"
+	"strings"
+
+	"sigs.k8s.io/yaml"
+)
+
+// split yields a manifest's documents, each with its leading "---", so that joined they are the manifest again.
+func split(manifest string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		start := 0
+		for from := 0; ; {
+			found := strings.Index(manifest[from:], "\n---")
+			if found < 0 {
+				break
+			}
+			marker := from + found + 1
+			if from = marker + 3; from < len(manifest) && !strings.ContainsRune(" \t\r\n#", rune(manifest[from])) {
+				continue
+			}
+			if !yield(manifest[start:marker]) {
+				return
+			}
+			start = marker
+		}
+		yield(manifest[start:])
+	}
+}
+
+// toJSON converts one document. Kubernetes takes "---#" for a separator and a comment, though YAML does not.
+func toJSON(source string) ([]byte, error) {
+	if strings.HasPrefix(source, "---#") {
+		source = source[3:]
+	}
+	return yaml.YAMLToJSON([]byte(source))
+}

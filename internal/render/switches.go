@@ -1,0 +1,94 @@
+package render
+
+import (
+	"bytes"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"helm.sh/helm/v3/pkg/chart"
+	"helm.sh/helm/v3/pkg/chartutil"
+
+	"github.com/eksfix/eksfix/internal/manifest"
+	"github.com/eksfix/eksfix/internal/sources"
+)
+
+// mostSwitches bounds the trial renderings.
+const mostSwitches = 24
+
+var (
+	aboutCRDs      = regexp.MustCompile(`(?i)crd|custom_?resource`)
+	valueReference = regexp.MustCompile(`\.Values\.([\w.]+)`)
+	condition      = regexp.MustCompile(`\{\{-?\s*(?:if|with|else if)\b[^}]*`)
+)
+
+// Switches renders the chart with each value that might leave its CRDs out, and returns those that drop something.
+func (c *Chart) Switches(base manifest.Rendered) (switches []sources.Switch) {
+	loaded, given, err := c.load(nil)
+	if err != nil {
+		return nil
+	}
+	merged, err := chartutil.CoalesceValues(loaded, given)
+	if err != nil {
+		return nil
+	}
+	var tried []string
+	for _, name := range slices.Concat(namedForCRDs(merged, ""), guardingCRDs(loaded, "")) {
+		current, _ := merged.PathValue(name)
+		on, isBool := current.(bool)
+		if slices.Contains(tried, name) || len(tried) == mostSwitches || !isBool && current != nil {
+			continue
+		}
+		tried = append(tried, name)
+		set := fmt.Sprintf("%s=%t", name, !on)
+		rendered, err := c.Render(set)
+		if dropped := sources.Without(base.Objects, rendered.Objects); err == nil && len(dropped) > 0 && len(sources.Without(rendered.Objects, base.Objects)) == 0 {
+			switches = append(switches, sources.Switch{Set: set, Drops: dropped})
+		}
+	}
+	slices.SortStableFunc(switches, func(a, b sources.Switch) int { return len(a.Drops) - len(b.Drops) })
+	return switches
+}
+
+func namedForCRDs(table map[string]any, prefix string) (names []string) {
+	for _, key := range slices.Sorted(maps.Keys(table)) {
+		switch value := table[key].(type) {
+		case bool:
+			if aboutCRDs.MatchString(prefix + key) {
+				names = append(names, prefix+key)
+			}
+		case map[string]any:
+			names = append(names, namedForCRDs(value, prefix+key+".")...)
+		}
+	}
+	return names
+}
+
+// guardingCRDs finds the values that the templates with CRDs test, and the conditions of the subcharts that have such templates.
+func guardingCRDs(c *chart.Chart, prefix string) (names []string) {
+	var withCRDs []string
+	for _, file := range c.Templates {
+		if !bytes.Contains(file.Data, []byte("CustomResourceDefinition")) && !aboutCRDs.MatchString(file.Name) {
+			continue
+		}
+		withCRDs = append(withCRDs, file.Name)
+		for _, test := range condition.FindAll(file.Data, -1) {
+			for _, match := range valueReference.FindAllSubmatch(test, -1) {
+				names = append(names, prefix+string(match[1]))
+			}
+		}
+	}
+	for _, sub := range c.Dependencies() {
+		names = append(names, guardingCRDs(sub, prefix+sub.Name()+".")...)
+	}
+	if parent := c.Parent(); parent != nil && len(withCRDs) > 0 {
+		for _, dependency := range parent.Metadata.Dependencies {
+			if first, _, _ := strings.Cut(dependency.Condition, ","); dependency.Name == c.Name() && first != "" {
+				names = append(names, strings.TrimSuffix(prefix, c.Name()+".")+first)
+			}
+		}
+	}
+	return names
+}

@@ -1,0 +1,42 @@
+package cli
+
+import (
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/eksfix/eksfix/internal/engine"
+	"github.com/eksfix/eksfix/internal/report"
+	"github.com/eksfix/eksfix/pkg/state"
+)
+
+// reportFlags are those of the commands that only read.
+type reportFlags struct {
+	options        state.Options
+	ignore         []string
+	output, failOn string
+}
+
+func (f *reportFlags) add(cmd *cobra.Command) {
+	addReportOutputFlag(cmd, &f.output)
+	addChoice(cmd, &f.failOn, "fail-on", "", "Exit with 1 at this severity or above", "error", "warning", "never")
+	addIgnoreFlag(cmd, &f.ignore)
+	addStaleAfterFlag(cmd, &f.options)
+}
+
+// report prints a scan, and returns its exit code.
+func (a *app) report(scanned *engine.Report, flags reportFlags) error {
+	scanned.Ignore(matchesAny(flags.ignore))
+	document := report.NewDocument(scanned)
+	document.FailOn = flags.failOn
+	if flags.output == "text" {
+		page(a.out).Scan(scanned)
+	} else if err := document.Write(a.out, flags.output); err != nil {
+		return err
+	}
+	codes := []exitCode{completeness(scanned)}
+	if slices.ContainsFunc(document.Findings, document.Fails) {
+		codes = append(codes, exitFindings)
+	}
+	return worst(codes...)
+}
