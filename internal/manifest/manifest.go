@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/eksfix/eksfix/internal/text"
@@ -20,6 +21,8 @@ type Entry struct {
 	state.Object
 	// Kept means that uninstall leaves the object alone.
 	Kept bool `json:"kept,omitempty"`
+	// Labels are the object's own, as a selector. Only a preflight needs them.
+	Labels string `json:"-"`
 	// PodSelector finds the pods of a workload.
 	PodSelector string `json:"podSelector,omitempty"`
 	// DeletesClaims marks a StatefulSet that takes its volume claims with it.
@@ -33,6 +36,7 @@ type document struct {
 		Name        string                     `json:"name"`
 		Namespace   string                     `json:"namespace"`
 		Annotations map[string]json.RawMessage `json:"annotations"`
+		Labels      json.RawMessage            `json:"labels"`
 	} `json:"metadata"`
 	Spec  json.RawMessage `json:"spec"`
 	Items json.RawMessage `json:"items"`
@@ -88,6 +92,10 @@ func (d document) entry() Entry {
 		Group: kind.Group, Version: kind.Version, Kind: kind.Kind,
 		Namespace: text.Clean(d.Metadata.Namespace), Name: text.Clean(d.Metadata.Name),
 	}}
+	var set labels.Set
+	if json.Unmarshal(d.Metadata.Labels, &set) == nil {
+		entry.Labels = set.String()
+	}
 	var policy string
 	if json.Unmarshal(d.Metadata.Annotations[KeepAnnotation], &policy) == nil {
 		entry.Kept = strings.EqualFold(strings.TrimSpace(policy), "keep")

@@ -24,7 +24,7 @@ var Activities = &state.Source[map[string]History]{
 	Fetch: fromEKS(func(ctx context.Context, access *state.AWS, st *state.State) (map[string]History, error) {
 		histories := map[string]History{}
 		for _, group := range unsettledGroups(st) {
-			history, err := ReadHistory(ctx, access, group.Name)
+			history, err := ReadHistory(ctx, access, group)
 			if err != nil {
 				return nil, err
 			}
@@ -39,6 +39,8 @@ type History struct {
 	// LastLaunch is the latest attempt, and Failure is why it failed, if it did.
 	LastLaunch time.Time `json:"lastLaunch,omitzero"`
 	Failure    string    `json:"failure,omitempty"`
+	// Launched are the times of the launches whose instances are still in service, newest first.
+	Launched []time.Time `json:"launched,omitempty"`
 	// Parked says, by instance, how it last entered Standby.
 	Parked map[string]Parking `json:"parked,omitempty"`
 }
@@ -65,14 +67,17 @@ func unsettledGroups(st *state.State) []Group {
 var toStandby = regexp.MustCompile(`(?i)^Moving EC2 instance to Standby: (i-\w+)`)
 
 // ReadHistory reads one group's activities afresh.
-func ReadHistory(ctx context.Context, access *state.AWS, group string) (History, error) {
-	pages := autoscaling.NewDescribeScalingActivitiesPaginator(autoscaling.NewFromConfig(access.Config), &autoscaling.DescribeScalingActivitiesInput{AutoScalingGroupName: &group})
+func ReadHistory(ctx context.Context, access *state.AWS, group Group) (History, error) {
+	pages := autoscaling.NewDescribeScalingActivitiesPaginator(autoscaling.NewFromConfig(access.Config), &autoscaling.DescribeScalingActivitiesInput{AutoScalingGroupName: &group.Name})
 	activities, err := awsapi.All(ctx, pages, func(page *autoscaling.DescribeScalingActivitiesOutput) []asgtypes.Activity { return page.Activities })
-	history := History{Parked: map[string]Parking{}}
+	history, serving := History{Parked: map[string]Parking{}}, InstanceIDs(group.Serving())
 	for _, activity := range activities {
 		at, description := aws.ToTime(activity.StartTime).UTC(), aws.ToString(activity.Description)
 		if match := toStandby.FindStringSubmatch(description); match != nil && at.After(history.Parked[match[1]].At) {
 			history.Parked[match[1]] = Parking{at, strings.Contains(aws.ToString(activity.Cause), "shrinking the capacity")}
+		}
+		if id, launched := strings.CutPrefix(description, "Launching a new EC2 instance: "); launched && slices.Contains(serving, id) {
+			history.Launched = append(history.Launched, at)
 		}
 		if strings.HasPrefix(description, "Launching") && at.After(history.LastLaunch) {
 			history.LastLaunch, history.Failure = at, ""
@@ -81,6 +86,7 @@ func ReadHistory(ctx context.Context, access *state.AWS, group string) (History,
 			}
 		}
 	}
+	slices.SortFunc(history.Launched, func(a, b time.Time) int { return b.Compare(a) })
 	return history, err
 }
 

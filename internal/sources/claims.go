@@ -149,7 +149,8 @@ func (o *Ownership) investigate(ctx context.Context, in troubleInspector, releas
 	for _, r := range releases {
 		inForce := r.InForce()
 		for _, revision := range inForce {
-			if why := cmp.Or(revision.Unread, revision.Corrupt, revision.ManifestError); why != "" {
+			// Helm cannot act on a corrupt record, so that is no gap.
+			if why := cmp.Or(revision.Unread, revision.ManifestError); why != "" {
 				o.Unlisted = fmt.Sprintf("cannot read %s: %s", revision.Object(), why)
 			}
 			involved[r.ReleaseName] = involved[r.ReleaseName] || len(claimed) > 0 && slices.ContainsFunc(revision.Lists, func(object state.Object) bool { return claimed[object.ID()] != nil })

@@ -3,7 +3,7 @@ package sources
 import (
 	"cmp"
 	"context"
-	"slices"
+	"strings"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -12,7 +12,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/eksfix/eksfix/internal/awsapi"
-	"github.com/eksfix/eksfix/internal/kubeapi"
 	"github.com/eksfix/eksfix/internal/text"
 	"github.com/eksfix/eksfix/pkg/state"
 )
@@ -96,6 +95,12 @@ type Nodegroup struct {
 type HealthIssue struct {
 	Code    string `json:"code"`
 	Message string `json:"message"`
+	// Fields are those in conflict, each after its object.
+	Fields []string `json:"fields,omitempty"`
+}
+
+func (i HealthIssue) String() string {
+	return text.Sentence(strings.TrimSuffix(i.Code+": "+i.Message, ": "))
 }
 
 var taintEffects = map[ekstypes.TaintEffect]corev1.TaintEffect{
@@ -126,7 +131,7 @@ func DescribeNodegroup(ctx context.Context, access *state.AWS, name string) (Nod
 		group.Groups = append(group.Groups, aws.ToString(asg.Name))
 	}
 	for _, issue := range orZero(n.Health).Issues {
-		group.Issues = append(group.Issues, HealthIssue{string(issue.Code), awsMessage(issue.Message)})
+		group.Issues = append(group.Issues, HealthIssue{Code: string(issue.Code), Message: awsMessage(issue.Message)})
 	}
 	return group, nil
 }
@@ -173,28 +178,6 @@ type FargateProfile struct {
 type FargateSelector struct {
 	Namespace string            `json:"namespace"`
 	Labels    map[string]string `json:"labels,omitempty"`
-}
-
-// describeEach describes listed things in name order, and leaves out those deleted meanwhile.
-func describeEach[T any](names []string, describe func(string) (T, error)) ([]T, error) {
-	type answer struct {
-		value T
-		err   error
-	}
-	var all []T
-	for _, a := range kubeapi.Each(slices.Sorted(slices.Values(names)), func(name string) (a answer) {
-		a.value, a.err = describe(name)
-		return a
-	}) {
-		switch {
-		case awsapi.NotFound(a.err):
-		case a.err != nil:
-			return nil, a.err
-		default:
-			all = append(all, a.value)
-		}
-	}
-	return all, nil
 }
 
 func orZero[T any](pointer *T) (value T) {

@@ -2,7 +2,12 @@ package sources
 
 import (
 	"context"
+	"slices"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	"github.com/eksfix/eksfix/internal/awsapi"
+	"github.com/eksfix/eksfix/internal/kubeapi"
 	"github.com/eksfix/eksfix/pkg/state"
 )
 
@@ -38,4 +43,30 @@ func fromEKS[T any](read func(context.Context, *state.AWS, *state.State) (T, err
 		}
 		return read(ctx, access, st)
 	})
+}
+
+// readEach reads several things at a time, keeps their order, and leaves out those deleted meanwhile.
+func readEach[In, Out any](items []In, read func(In) (Out, error)) (all []Out, err error) {
+	type answer struct {
+		value Out
+		err   error
+	}
+	for _, a := range kubeapi.Each(items, func(item In) (a answer) {
+		a.value, a.err = read(item)
+		return a
+	}) {
+		switch {
+		case awsapi.NotFound(a.err), apierrors.IsNotFound(a.err):
+		case a.err != nil:
+			return nil, a.err
+		default:
+			all = append(all, a.value)
+		}
+	}
+	return all, nil
+}
+
+// describeEach is readEach in name order.
+func describeEach[T any](names []string, describe func(string) (T, error)) ([]T, error) {
+	return readEach(slices.Sorted(slices.Values(names)), describe)
 }

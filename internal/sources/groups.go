@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -39,12 +40,19 @@ type Group struct {
 	LaunchConfiguration string      `json:"launchConfiguration,omitempty"`
 	InstanceTypes       []string    `json:"instanceTypes,omitempty"`
 
+	// Operator is the AWS service that alone may change it, if any.
+	Operator string `json:"operator,omitempty"`
+	// OwedMin is the minimum size that an unfinished exit-standby has yet to put back.
+	OwedMin int32 `json:"owedMin,omitempty"`
 	// Autoscaled means that cluster-autoscaler's discovery tags are on it.
 	Autoscaled bool `json:"autoscaled,omitempty"`
 	// Labels and Taints are what its tags promise of new nodes.
 	Labels map[string]string `json:"labels,omitempty"`
 	Taints []corev1.Taint    `json:"taints,omitempty"`
 }
+
+// OwedMinTag holds a group's OwedMin.
+const OwedMinTag = "eksfix/restore-min-size"
 
 // Instance is a member of a group.
 type Instance struct {
@@ -65,6 +73,16 @@ func (g Group) In(states ...asgtypes.LifecycleState) []Instance {
 // Serving returns the instances that count toward the desired size.
 func (g Group) Serving() []Instance {
 	return g.In(asgtypes.LifecycleStateInService, asgtypes.LifecycleStatePending)
+}
+
+// ReadyNodes counts the instances in service whose nodes can take pods.
+func (g Group) ReadyNodes(joined map[string]Node) (count int) {
+	for _, instance := range g.In(asgtypes.LifecycleStateInService) {
+		if node := joined[instance.ID]; node.Ready && !node.Cordoned {
+			count++
+		}
+	}
+	return count
 }
 
 // Instance returns the member with that id.
@@ -167,6 +185,8 @@ func trimGroup(g asgtypes.AutoScalingGroup, cluster string) (Group, map[string]s
 			group.Taints = append(group.Taints, corev1.Taint{Key: taint, Value: value, Effect: corev1.TaintEffect(cmp.Or(effect, "NoSchedule"))})
 		}
 	}
+	owed, _ := strconv.ParseUint(tags[OwedMinTag], 10, 16)
+	group.OwedMin, group.Operator = int32(owed), awsMessage(orZero(g.Operator).Principal)
 	_, group.Autoscaled = tags["k8s.io/cluster-autoscaler/enabled"]
 	if tags["eks:cluster-name"] == cluster {
 		group.Nodegroup = tags["eks:nodegroup-name"]

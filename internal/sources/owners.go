@@ -17,8 +17,6 @@ import (
 // Up to this many objects of a kind are read one by one, which for Secrets is far cheaper than a list.
 const mostReadSingly = 32
 
-var crdKind = state.Object{Group: "apiextensions.k8s.io", Kind: "CustomResourceDefinition"}
-
 // surveyOwners reads the metadata of the wanted objects and of every CRD, and keeps the claims that are in doubt.
 func surveyOwners(ctx context.Context, kube *state.Kube, served Served, wanted []state.Object, inDoubt func(Claim) bool) (claims []Claim, unread *state.Failure) {
 	byKind := map[state.Object][]state.Object{}
@@ -26,7 +24,7 @@ func surveyOwners(ctx context.Context, kube *state.Kube, served Served, wanted [
 		kind := state.Object{Group: object.Group, Kind: object.Kind}
 		byKind[kind] = append(byKind[kind], object)
 	}
-	byKind[crdKind] = nil
+	byKind[state.Object{Group: crdKind.Group, Kind: crdKind.Kind}] = nil
 	// A query without a name lists its kind.
 	var queries []state.Object
 	for kind, objects := range byKind {

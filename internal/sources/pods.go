@@ -70,6 +70,12 @@ type Pod struct {
 	Deleting     bool      `json:"deleting,omitempty"`
 	Fault        PodFault  `json:"fault,omitempty"`
 	Detail       string    `json:"detail,omitempty"`
+	// Pending means that its containers have not started, so no budget protects it.
+	Pending bool `json:"pending,omitempty"`
+	// Scratch means that it keeps data on its node.
+	Scratch bool `json:"scratch,omitempty"`
+	// RunsRollouts marks upgrade-manager's controller.
+	RunsRollouts bool `json:"runsRollouts,omitempty"`
 	// Scaler is set if the pod is one.
 	Scaler Scaler `json:"scaler,omitempty"`
 	// Demand is set for a pod that the scheduler could not place.
@@ -99,8 +105,12 @@ type Demand struct {
 
 // ListPods reads the unfinished pods afresh: all, or those that match a field selector.
 func ListPods(ctx context.Context, kube *state.Kube, fields string) ([]Pod, error) {
+	return listPods(ctx, kube, metav1.NamespaceAll, fields)
+}
+
+func listPods(ctx context.Context, kube *state.Kube, namespace, fields string) ([]Pod, error) {
 	options := metav1.ListOptions{FieldSelector: strings.TrimSuffix("status.phase!=Succeeded,status.phase!=Failed,"+fields, ",")}
-	return kubeapi.List(ctx, options, kube.Typed.CoreV1().Pods("").List, func(page *corev1.PodList) (pods []Pod) {
+	return kubeapi.List(ctx, options, kube.Typed.CoreV1().Pods(namespace).List, func(page *corev1.PodList) (pods []Pod) {
 		for i := range page.Items {
 			pods = append(pods, trimPod(&page.Items[i]))
 		}
@@ -114,6 +124,8 @@ func trimPod(item *corev1.Pod) Pod {
 		Namespace: item.Namespace, Name: item.Name, Labels: item.Labels, Node: item.Spec.NodeName, Created: item.CreationTimestamp.UTC(),
 		Ready: ready.Status == corev1.ConditionTrue, ReadyChanged: ready.LastTransitionTime.UTC(),
 		Deleting: item.DeletionTimestamp != nil, Scaler: scalerOf(item),
+		RunsRollouts: runsRollouts(item), Pending: item.Status.Phase == corev1.PodPending,
+		Scratch: slices.ContainsFunc(item.Spec.Volumes, func(v corev1.Volume) bool { return v.EmptyDir != nil || v.HostPath != nil }),
 	}
 	if owner := metav1.GetControllerOf(item); owner != nil {
 		pod.Owner = owner.Kind + "/" + owner.Name

@@ -37,6 +37,10 @@ type Stack struct {
 	EksctlVersion string `json:"eksctlVersion,omitempty"`
 	// Operation is read only for a stack that is not at rest and well.
 	Operation
+
+	// These serve the sources alone; a parameter may hold a secret.
+	eksctlCluster string
+	parameters    map[string]string
 }
 
 // Failed reports whether the last operation failed or was rolled back.
@@ -111,9 +115,17 @@ func DescribeStack(ctx context.Context, access *state.AWS, name string) (stack S
 		Reason: redactReason(aws.ToString(s.StackStatusReason)), Updated: aws.ToTime(cmp.Or(s.LastUpdatedTime, s.CreationTime)).UTC(),
 	}
 	for _, tag := range s.Tags {
-		if aws.ToString(tag.Key) == "alpha.eksctl.io/eksctl-version" {
+		switch aws.ToString(tag.Key) {
+		case "alpha.eksctl.io/eksctl-version":
 			stack.EksctlVersion = awsMessage(tag.Value)
+		case "alpha.eksctl.io/cluster-name", "eksctl.cluster.k8s.io/v1alpha1/cluster-name":
+			stack.eksctlCluster = aws.ToString(tag.Value)
 		}
+	}
+	stack.parameters = map[string]string{}
+	for _, parameter := range s.Parameters {
+		// A NoEcho parameter comes back as asterisks.
+		stack.parameters[aws.ToString(parameter.ParameterKey)] = strings.Trim(aws.ToString(firstSet(parameter.ResolvedValue, parameter.ParameterValue)), "*")
 	}
 	return stack, true, nil
 }

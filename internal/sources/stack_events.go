@@ -152,7 +152,7 @@ func trimEvent(event cfntypes.StackEvent) StackEvent {
 	if properties.Release != "" {
 		trimmed.Release = ReleaseName{text.Clean(cmp.Or(properties.Namespace, "default")), text.Clean(properties.Release)}
 	}
-	if trimmed.Type == "AWS::EKS::Nodegroup" {
+	if trimmed.Type == nodegroupType {
 		trimmed.Physical = awsMessage(event.PhysicalResourceId)
 	}
 	trimmed.Reason = redactReason(aws.ToString(event.ResourceStatusReason), manifest.Values([]byte(properties.Values))...)

@@ -2,7 +2,10 @@
 package text
 
 import (
+	"cmp"
 	"fmt"
+	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -105,4 +108,11 @@ func Strings[T fmt.Stringer](items []T) []string {
 		out[i] = item.String()
 	}
 	return out
+}
+
+var digits = regexp.MustCompile(`\d+`)
+
+// CompareVersions orders versions such as 1.9, 1.30 and 1.30.4-20240917 by their numbers.
+func CompareVersions(a, b string) int {
+	return slices.CompareFunc(digits.FindAllString(a, -1), digits.FindAllString(b, -1), func(x, y string) int { return cmp.Or(len(x)-len(y), cmp.Compare(x, y)) })
 }

@@ -20,6 +20,7 @@ var capacity = Check{
 	ID:          "capacity",
 	Title:       "Pods that have nowhere to run, and groups that want nodes and get none",
 	Runbook:     capacityRunbook,
+	Signatures:  capacitySignatures,
 	Remedies:    []string{"scale-up", "uncordon", "coredns-on-fargate"},
 	ClusterWide: true,
 	Uses:        computeSources,

@@ -16,6 +16,10 @@ type Check struct {
 	Runbook string
 	// Remedies names every remedy that its findings can offer.
 	Remedies []string
+	// RemedyPermissions are what a custom check's remedies use. The built-in steps declare their own.
+	RemedyPermissions []state.Permission
+	// Signatures are the error messages that point to this check.
+	Signatures []Signature
 	// Needs are the sources without which the check cannot run.
 	Needs []state.Input
 	// Uses are the sources whose failure Run copes with.
@@ -82,7 +86,7 @@ func Builtin() []Check {
 		helmRemovedAPI,
 		ownership,
 		capacity,
-		lambdaConcurrency,
-		stackFailed,
+		asgStandby, asgSuspended, lambdaConcurrency, nodegroupStack, stackFailed,
+		webhook, pdb, terminating, addon,
 	}
 }

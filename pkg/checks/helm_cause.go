@@ -29,6 +29,7 @@ func explainTrouble(t sources.Trouble, st *state.State) (cause troubleCause) {
 	if !slices.Contains(routineDescriptions, t.Current.Description) {
 		cause.evidence = append(cause.evidence, "Helm recorded: "+t.Current.Description)
 	}
+	cause.links = webhookLinks(t.Current.Description)
 	for _, hook := range t.Current.Hooks {
 		switch {
 		case hook.Phase == release.HookPhaseFailed:

@@ -15,12 +15,13 @@ import (
 var helmFailedRunbook string
 
 var helmFailed = Check{
-	ID:       "helm-failed",
-	Title:    "A release whose latest revision failed, and why",
-	Runbook:  helmFailedRunbook,
-	Remedies: []string{"rollback", "uninstall"},
-	Needs:    []state.Input{sources.HelmTroubles},
-	ScopeOf:  releaseScope,
+	ID:         "helm-failed",
+	Title:      "A release whose latest revision failed, and why",
+	Runbook:    helmFailedRunbook,
+	Signatures: helmFailedSignatures,
+	Remedies:   []string{"rollback", "uninstall"},
+	Needs:      []state.Input{sources.HelmTroubles},
+	ScopeOf:    releaseScope,
 	Run: func(st *state.State) (findings []Finding, err error) {
 		troubles := sources.HelmTroubles.Value(st)
 		for _, t := range troubles {

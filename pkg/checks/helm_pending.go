@@ -17,13 +17,14 @@ import (
 var helmPendingRunbook string
 
 var helmPending = Check{
-	ID:       "helm-pending",
-	Title:    "A release locked by an install, upgrade, rollback or uninstall that never finished",
-	Runbook:  helmPendingRunbook,
-	Remedies: []string{"mark-failed", "delete-record", "rollback", "uninstall"},
-	Needs:    []state.Input{sources.HelmTroubles},
-	ScopeOf:  releaseScope,
-	Run:      runHelmPending,
+	ID:         "helm-pending",
+	Title:      "A release locked by an install, upgrade, rollback or uninstall that never finished",
+	Runbook:    helmPendingRunbook,
+	Signatures: helmPendingSignatures,
+	Remedies:   []string{"mark-failed", "delete-record", "rollback", "uninstall"},
+	Needs:      []state.Input{sources.HelmTroubles},
+	ScopeOf:    releaseScope,
+	Run:        runHelmPending,
 	Preflight: &Check{Needs: []state.Input{sources.HelmTroubles}, Run: func(st *state.State) ([]Finding, error) {
 		findings, err := runHelmPending(st)
 		for i := range findings {

@@ -16,14 +16,15 @@ import (
 var helmRemovedAPIRunbook string
 
 var helmRemovedAPI = Check{
-	ID:        "helm-removed-api",
-	Title:     "A stored manifest that names an API which the server no longer serves",
-	Runbook:   helmRemovedAPIRunbook,
-	Remedies:  []string{"map-apis"},
-	Needs:     []state.Input{sources.HelmRecords, sources.APIs, sources.HelmTroubles},
-	ScopeOf:   releaseScope,
-	Run:       runRemovedAPI,
-	Preflight: &Check{Needs: []state.Input{sources.HelmRecords, sources.APIs, sources.HelmTroubles, sources.Planned}, Run: runDeployAPIs},
+	ID:         "helm-removed-api",
+	Title:      "A stored manifest that names an API which the server no longer serves",
+	Runbook:    helmRemovedAPIRunbook,
+	Signatures: helmRemovedAPISignatures,
+	Remedies:   []string{"map-apis"},
+	Needs:      []state.Input{sources.HelmRecords, sources.APIs, sources.HelmTroubles},
+	ScopeOf:    releaseScope,
+	Run:        runRemovedAPI,
+	Preflight:  &Check{Needs: []state.Input{sources.HelmRecords, sources.APIs, sources.HelmTroubles, sources.Planned}, Run: runDeployAPIs},
 }
 
 // movedFromExtensions names the groups that took over the kinds of the old extensions group.

@@ -20,13 +20,14 @@ var helmStorageRunbook string
 const nearSizeLimit = helmrecord.MaxStored * 9 / 10
 
 var helmStorage = Check{
-	ID:       "helm-storage",
-	Title:    "A release record that is unreadable, inconsistent or near the size limit",
-	Runbook:  helmStorageRunbook,
-	Remedies: []string{"supersede", "relabel", "delete-record"},
-	Needs:    []state.Input{sources.HelmRecords},
-	ScopeOf:  releaseScope,
-	Run:      runHelmStorage,
+	ID:         "helm-storage",
+	Title:      "A release record that is unreadable, inconsistent or near the size limit",
+	Runbook:    helmStorageRunbook,
+	Signatures: helmStorageSignatures,
+	Remedies:   []string{"supersede", "relabel", "delete-record"},
+	Needs:      []state.Input{sources.HelmRecords},
+	ScopeOf:    releaseScope,
+	Run:        runHelmStorage,
 	Preflight: &Check{Needs: []state.Input{sources.HelmRecords}, Run: func(st *state.State) ([]Finding, error) {
 		findings, err := runHelmStorage(st)
 		return where(findings, func(f Finding) bool { return f.Severity == Error }), err

@@ -16,12 +16,13 @@ import (
 var lambdaConcurrencyRunbook string
 
 var lambdaConcurrency = Check{
-	ID:       "lambda-concurrency",
-	Title:    "A Lambda limit or reservation that starves CDK's providers",
-	Runbook:  lambdaConcurrencyRunbook,
-	Remedies: []string{"request-quota", "remove-reservation"},
-	Needs:    []state.Input{sources.LambdaLimits},
-	Uses:     []state.Input{sources.Reservations, sources.Throttles, sources.OpenQuotaRequest},
+	ID:         "lambda-concurrency",
+	Title:      "A Lambda limit or reservation that starves CDK's providers",
+	Runbook:    lambdaConcurrencyRunbook,
+	Signatures: lambdaSignatures,
+	Remedies:   []string{"request-quota", "remove-reservation"},
+	Needs:      []state.Input{sources.LambdaLimits},
+	Uses:       []state.Input{sources.Reservations, sources.Throttles, sources.OpenQuotaRequest},
 	Run: func(st *state.State) (findings []Finding, err error) {
 		reservations, _ := sources.Reservations.Get(st)
 		throttles, _ := sources.Throttles.Get(st)

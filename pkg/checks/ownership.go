@@ -21,6 +21,7 @@ var ownership = Check{
 	ID:          "ownership",
 	Title:       "A CRD or other object that two releases list, or that its listing release does not own",
 	Runbook:     ownershipRunbook,
+	Signatures:  ownershipSignatures,
 	Remedies:    []string{"adopt", "transfer", "disown"},
 	Needs:       []state.Input{sources.Claims},
 	ClusterWide: true,

@@ -3,6 +3,7 @@ package checks
 import (
 	_ "embed"
 	"fmt"
+	"path"
 	"regexp"
 	"strings"
 
@@ -18,12 +19,13 @@ import (
 var stackFailedRunbook string
 
 var stackFailed = Check{
-	ID:       "stack-failed",
-	Title:    "The cluster's CloudFormation or CDK stack failed, and on what",
-	Runbook:  stackFailedRunbook,
-	Remedies: []string{"continue-rollback"},
-	Needs:    []state.Input{sources.ClusterStack},
-	Uses:     []state.Input{sources.HelmTroubles},
+	ID:         "stack-failed",
+	Title:      "The cluster's CloudFormation or CDK stack failed, and on what",
+	Runbook:    stackFailedRunbook,
+	Signatures: stackSignatures,
+	Remedies:   []string{"continue-rollback"},
+	Needs:      []state.Input{sources.ClusterStack},
+	Uses:       []state.Input{sources.HelmTroubles},
 	Run: func(st *state.State) ([]Finding, error) {
 		stack := sources.ClusterStack.Value(st)
 		if !stack.Failed() && (!stack.InProgress() || stack.Status == cfntypes.StackStatusReviewInProgress) {
@@ -94,9 +96,13 @@ func waitsOn(st *state.State, event sources.StackEvent) []Link {
 	case custom && throttleSigns.MatchString(event.Reason):
 		return []Link{throttleLink}
 	case event.Release.Name != "":
-		return []Link{ReleaseLink(event.Release.Namespace, event.Release.Name)}
+		return append(webhookLinks(event.Reason), ReleaseLink(event.Release.Namespace, event.Release.Name))
 	case event.Physical != "":
-		return []Link{groupLink(event.Physical[strings.LastIndex(event.Physical, "/")+1:])}
+		nodegroup := path.Base(event.Physical)
+		if strings.Contains(event.Reason, "PodEvictionFailure") || strings.Contains(event.Reason, "evict pods") {
+			return []Link{nodegroupStackLink(nodegroup), evictionLink(nodegroup)}
+		}
+		return []Link{nodegroupStackLink(nodegroup), groupLink(nodegroup)}
 	case strings.Contains(event.Reason, "another operation (install/upgrade/rollback) is in progress"):
 		// The message names no release, so it ties only to a sole locked one.
 		troubles, _ := sources.HelmTroubles.Get(st)
@@ -104,5 +110,5 @@ func waitsOn(st *state.State, event sources.StackEvent) []Link {
 			return []Link{ReleaseLink(locked[0].Namespace, locked[0].Name)}
 		}
 	}
-	return nil
+	return webhookLinks(event.Reason)
 }

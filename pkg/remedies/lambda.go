@@ -12,6 +12,11 @@ import (
 	"github.com/eksfix/eksfix/pkg/state"
 )
 
+var (
+	quotaPermissions       = state.IAM("servicequotas:RequestServiceQuotaIncrease")
+	reservationPermissions = state.IAM("lambda:DeleteFunctionConcurrency", "lambda:PutFunctionConcurrency")
+)
+
 // RequestQuota asks for enough concurrency to leave the usual amount unreserved.
 func RequestQuota(limits sources.Concurrency, open *sources.QuotaRequest) Plan {
 	// AWS refuses a value that is not above both its default and the present limit.

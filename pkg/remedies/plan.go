@@ -26,6 +26,8 @@ type Plan struct {
 	Arguments []string
 	// Background means that the plan starts work that ends long after eksfix does.
 	Background bool
+	// LeavesWarning means that the repair has worked if what remains of the finding is no error.
+	LeavesWarning bool
 	// Deletes lists the objects that the steps remove, the costliest first.
 	Deletes []string
 	// Notes are consequences to read before agreeing.

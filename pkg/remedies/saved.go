@@ -19,6 +19,10 @@ var savedKinds = map[string]reflect.Type{
 	"patch":           reflect.TypeFor[Patch](),
 	"resize-group":    reflect.TypeFor[resizeGroup](),
 	"mark-object":     reflect.TypeFor[markObject](),
+	"move-instances":  reflect.TypeFor[moveInstances](),
+	"note-minimum":    reflect.TypeFor[noteMinimum](),
+	"set-processes":   reflect.TypeFor[setProcesses](),
+	"recreate-object": reflect.TypeFor[recreateObject](),
 	"set-reservation": reflect.TypeFor[setReservation](),
 }
 

@@ -17,6 +17,8 @@ import (
 	"github.com/eksfix/eksfix/pkg/state"
 )
 
+var rollbackPermissions = state.IAM("cloudformation:ContinueUpdateRollback")
+
 // ContinueRollback resumes a rollback that failed. It skips only the resources that the user named.
 func ContinueRollback(stack sources.Stack, skip []string) Plan {
 	plan := Plan{

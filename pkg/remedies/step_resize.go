@@ -17,6 +17,11 @@ import (
 	"github.com/eksfix/eksfix/pkg/state"
 )
 
+var (
+	resizePermissions          = slices.Concat(state.IAM("autoscaling:DescribeAutoScalingGroups", "autoscaling:DescribeScalingActivities", "autoscaling:UpdateAutoScalingGroup"), sources.Nodes.Permissions, sources.Pods.Permissions)
+	resizeNodegroupPermissions = state.IAM("eks:DescribeNodegroup", "eks:UpdateNodegroupConfig")
+)
+
 // resizeGroup sets the size of a managed nodegroup, or else of an Auto Scaling group.
 type resizeGroup struct {
 	step
@@ -38,6 +43,12 @@ func (s resizeGroup) Target() string { return s.String() }
 
 func (s resizeGroup) Describe() string {
 	description := fmt.Sprintf("Set the desired size of %s: %d → %d", s, s.From.Desired, s.To.Desired)
+	if s.From.Desired == s.To.Desired {
+		return fmt.Sprintf("Set the minimum size of %s: %d → %d", s, s.From.Min, s.To.Min)
+	}
+	if s.From.Min != s.To.Min {
+		description += fmt.Sprintf(", and its minimum: %d → %d", s.From.Min, s.To.Min)
+	}
 	if s.From.Max != s.To.Max {
 		description += fmt.Sprintf(", and its maximum: %d → %d", s.From.Max, s.To.Max)
 	}
@@ -50,7 +61,7 @@ func (s resizeGroup) Command(shell state.Shell) string {
 			"--scaling-config", fmt.Sprintf("minSize=%d,maxSize=%d,desiredSize=%d", s.To.Min, s.To.Max, s.To.Desired))
 	}
 	return shell.AWS("autoscaling", "update-auto-scaling-group", "--auto-scaling-group-name", s.Group,
-		"--desired-capacity", fmt.Sprint(s.To.Desired), "--max-size", fmt.Sprint(s.To.Max))
+		"--min-size", fmt.Sprint(s.To.Min), "--desired-capacity", fmt.Sprint(s.To.Desired), "--max-size", fmt.Sprint(s.To.Max))
 }
 
 func (s resizeGroup) Prepare(ctx context.Context, clients state.Clients) (*Write, error) {
@@ -102,7 +113,7 @@ func (s resizeGroup) write(ctx context.Context, access *state.AWS) (err error) {
 		return err
 	}
 	_, err = autoscaling.NewFromConfig(config).UpdateAutoScalingGroup(ctx, &autoscaling.UpdateAutoScalingGroupInput{
-		AutoScalingGroupName: &s.Group, DesiredCapacity: &s.To.Desired, MaxSize: &s.To.Max,
+		AutoScalingGroupName: &s.Group, MinSize: &s.To.Min, DesiredCapacity: &s.To.Desired, MaxSize: &s.To.Max,
 	})
 	return err
 }
@@ -166,7 +177,7 @@ func (s resizeGroup) awaitNodes(ctx context.Context, clients state.Clients, kube
 		}
 		progress.Say(ctx, "Waiting for %s: %d of %d nodes are Ready", s, ready, s.To.Desired)
 		if s.Group != "" {
-			if history, _ := sources.ReadHistory(ctx, access, s.Group); history.Failure != "" && history.LastLaunch.After(since) {
+			if history, _ := sources.ReadHistory(ctx, access, sources.Group{Name: s.Group}); history.Failure != "" && history.LastLaunch.After(since) {
 				return false, refuse("AWS could not launch an instance for %s: %s", s, text.Sentence(history.Failure))
 			}
 		}

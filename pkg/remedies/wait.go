@@ -75,6 +75,29 @@ func (s awaitScheduling) Prepare(_ context.Context, clients state.Clients) (*Wri
 	}}, nil
 }
 
+// awaitKube gives Kubernetes a while to act on a write, and then leaves the check to judge.
+type awaitKube struct {
+	step
+	description string
+	done        func(context.Context, *state.Kube) (bool, error)
+}
+
+func (s awaitKube) Target() string   { return s.description }
+func (s awaitKube) Describe() string { return s.description }
+
+func (s awaitKube) Prepare(ctx context.Context, clients state.Clients) (*Write, error) {
+	// The namespace controller backs off for up to a minute.
+	const patience = 90 * time.Second
+	kube, err := clients.Kube(ctx)
+	return &Write{Wait: func(ctx context.Context) error {
+		giveUp := time.Now().Add(patience)
+		return poll(ctx, func() (bool, error) {
+			done, err := s.done(ctx, kube)
+			return done || err == nil && time.Now().After(giveUp), err
+		})
+	}}, err
+}
+
 // provenAWS is the only way by which a step that changes a cluster's resources reaches AWS.
 func provenAWS(ctx context.Context, clients state.Clients) (*state.AWS, error) {
 	access, err := clients.AWS(ctx)

@@ -10,6 +10,8 @@ import (
 // A Source reads one kind of fact. Its value is plain data and holds no secret.
 type Source[T any] struct {
 	Name string
+	// Version is that of the value in a snapshot; zero means 1. Adding a field needs no new one.
+	Version int
 	// Needs are fetched first. If one fails, this source fails likewise.
 	Needs []Input
 	// Uses are fetched first too, but Fetch copes with their failure.
@@ -23,7 +25,40 @@ type Source[T any] struct {
 type Input interface {
 	name() string
 	inputs() []Input
+	permissions() []Permission
 	collect(ctx context.Context, clients Clients, st *State)
+	save(st *State) SavedSource
+	restore(st *State, saved SavedSource)
+}
+
+// closure lists, once each, the inputs and all that they rest on.
+func closure(inputs []Input) (all []Input) {
+	for inputs = slices.Clone(inputs); len(inputs) > 0; inputs = inputs[1:] {
+		if !slices.Contains(all, inputs[0]) {
+			all, inputs = append(all, inputs[0]), append(inputs, inputs[0].inputs()...)
+		}
+	}
+	return all
+}
+
+// PermissionsOf lists all that fetching the inputs may use.
+func PermissionsOf(inputs ...Input) (all []Permission) {
+	for _, input := range closure(inputs) {
+		all = append(all, input.permissions()...)
+	}
+	return all
+}
+
+// Validate fails if two of the sources share a name, under which each would find the other's value.
+func Validate(inputs ...Input) error {
+	seen := map[string]bool{}
+	for _, input := range closure(inputs) {
+		if seen[input.name()] {
+			return fmt.Errorf("two sources are named %q", input.name())
+		}
+		seen[input.name()] = true
+	}
+	return nil
 }
 
 // Get returns the source's value, or why there is none.
@@ -46,8 +81,9 @@ func (s *Source[T]) Value(st *State) T {
 // Set gives the source a value without fetching it, as a check's unit test does.
 func (s *Source[T]) Set(st *State, value T) { st.store(s.Name, result{value: value}) }
 
-func (s *Source[T]) name() string    { return s.Name }
-func (s *Source[T]) inputs() []Input { return slices.Concat(s.Needs, s.Uses) }
+func (s *Source[T]) name() string              { return s.Name }
+func (s *Source[T]) permissions() []Permission { return s.Permissions }
+func (s *Source[T]) inputs() []Input           { return slices.Concat(s.Needs, s.Uses) }
 
 func (s *Source[T]) collect(ctx context.Context, clients Clients, st *State) {
 	if st.has(s.Name) {

@@ -44,6 +44,8 @@ type Options struct {
 	Remedy string
 	// Revision is the revision to roll back to, or zero.
 	Revision int
+	// ToVersion is the Kubernetes version to upgrade a nodegroup to, if the user named one.
+	ToVersion string
 	// Stack names the cluster's CloudFormation stack, if the user did.
 	Stack string
 	// SkipResources are the resources that a continued rollback may leave as they are.

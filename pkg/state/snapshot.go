@@ -1,0 +1,98 @@
+package state
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"time"
+)
+
+const (
+	snapshotFormat = "eksfix-snapshot"
+	// snapshotVersion is that of the file's frame. Each source has a version of its own.
+	snapshotVersion = 1
+)
+
+// Snapshot is a state as a file holds it.
+type Snapshot struct {
+	Format  string `json:"format"`
+	Version int    `json:"version"`
+	// Time is that of the capture, by the server's clock.
+	Time    time.Time              `json:"time"`
+	Cluster Cluster                `json:"cluster"`
+	Scope   Scope                  `json:"scope"`
+	Sources map[string]SavedSource `json:"sources"`
+}
+
+// SavedSource is a source's value, or why it has none.
+type SavedSource struct {
+	Version int             `json:"version"`
+	Value   json.RawMessage `json:"value,omitempty"`
+	Failure *Failure        `json:"failure,omitempty"`
+}
+
+// Snapshot saves the inputs, and all that they rest on.
+func (s *State) Snapshot(inputs ...Input) *Snapshot {
+	snapshot := &Snapshot{snapshotFormat, snapshotVersion, s.Now, s.Cluster, s.Scope, map[string]SavedSource{}}
+	for _, input := range closure(inputs) {
+		snapshot.Sources[input.name()] = input.save(s)
+	}
+	return snapshot
+}
+
+// ReadSnapshot decodes a snapshot. Its error completes "cannot read FILE: ...".
+func ReadSnapshot(content []byte) (*Snapshot, error) {
+	var snapshot Snapshot
+	err := json.Unmarshal(content, &snapshot)
+	switch looksLikeOne := bytes.Contains(content[:min(len(content), 200)], []byte(snapshotFormat)); {
+	case snapshot.Format != snapshotFormat && !looksLikeOne:
+		return nil, errors.New("it is not an eksfix snapshot. Make one with the snapshot command")
+	case snapshot.Version > snapshotVersion:
+		return nil, fmt.Errorf("it has format version %d, and this eksfix reads up to %d. Upgrade eksfix", snapshot.Version, snapshotVersion)
+	case err != nil, snapshot.Version < 1, snapshot.Time.IsZero(), len(snapshot.Sources) == 0:
+		return nil, errors.New("it is cut short or damaged. Copy it again, or make a new one")
+	}
+	return &snapshot, nil
+}
+
+// Restore gives the inputs, and all that they rest on, what the snapshot holds of them.
+func (s *State) Restore(snapshot *Snapshot, inputs ...Input) {
+	s.Now, s.Cluster = snapshot.Time, snapshot.Cluster
+	for _, input := range closure(inputs) {
+		if saved, found := snapshot.Sources[input.name()]; found {
+			input.restore(s, saved)
+		} else if !s.has(input.name()) {
+			s.store(input.name(), result{err: &Failure{Message: fmt.Sprintf("the snapshot lacks %s. Make a new one with this eksfix", input.name())}})
+		}
+	}
+}
+
+func (s *Source[T]) save(st *State) SavedSource {
+	saved := SavedSource{Version: max(s.Version, 1)}
+	value, err := s.Get(st)
+	if err == nil {
+		saved.Value, err = json.Marshal(value)
+	}
+	if err != nil {
+		saved.Failure = Explain(err)
+	}
+	return saved
+}
+
+func (s *Source[T]) restore(st *State, saved SavedSource) {
+	var value T
+	var failure *Failure
+	switch {
+	case saved.Failure != nil:
+		failure = saved.Failure
+	case saved.Version != max(s.Version, 1):
+		failure = &Failure{Message: fmt.Sprintf("the snapshot holds version %d of %s, which this eksfix does not read. Use the eksfix that made it", saved.Version, s.Name)}
+	case json.Unmarshal(saved.Value, &value) != nil:
+		failure = &Failure{Message: fmt.Sprintf("the snapshot's %s is damaged. Make a new one", s.Name)}
+	default:
+		s.Set(st, value)
+		return
+	}
+	st.store(s.Name, result{err: failure})
+}
