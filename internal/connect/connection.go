@@ -98,7 +98,7 @@ func (c *Connection) loadKubeconfig(s *Settings) error {
 		return fmt.Errorf("the kubeconfig has no context %q.%s List them with kubectl config get-contexts", name, text.DidYouMean(name, contexts))
 	case *s.kube.APIServer != "", *s.kube.ClusterName != "":
 	case name == "" && len(contexts) > 0:
-		return fmt.Errorf("%w: there is no current context. Choose one with %s: %s", errNoCluster, s.contextFlag(), text.Few(contexts))
+		return fmt.Errorf("%w: there is no current context. Choose one with %s: %s", errNoCluster, "--"+s.ContextFlag(), text.Few(contexts))
 	// Left to itself, client-go would try localhost:8080.
 	case name == "" && !inPod:
 		return errNoKubeconfig
@@ -131,11 +131,12 @@ func withoutPassword(server string) string {
 	return server
 }
 
-func (s *Settings) contextFlag() string {
+// ContextFlag names the flag that chooses the context.
+func (s *Settings) ContextFlag() string {
 	if s.UnderHelm {
-		return "--kube-context"
+		return "kube-context"
 	}
-	return "--context"
+	return "context"
 }
 
 // Cluster is where the connection points.

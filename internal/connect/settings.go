@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -41,6 +42,8 @@ func (s *Settings) AddFlags(flags *pflag.FlagSet) {
 	helmOnly.Bool("debug", false, "")
 	helmOnly.Float32("qps", 0, "")
 	helmOnly.Int("burst-limit", 0, "")
+	// Helm swallows this one, but leaves its completion to the plugin.
+	helmOnly.StringVar(s.kube.Context, "kube-context", "", "")
 	helmOnly.VisitAll(func(flag *pflag.Flag) { flag.Hidden = true })
 	flags.AddFlagSet(helmOnly)
 	flags.Lookup("context").Hidden = true
@@ -48,6 +51,20 @@ func (s *Settings) AddFlags(flags *pflag.FlagSet) {
 
 // NamespaceFlag is the namespace that the user gave, or that Helm settled on.
 func (s *Settings) NamespaceFlag() string { return *s.kube.Namespace }
+
+// Contexts lists the kubeconfig's contexts.
+func (s *Settings) Contexts() []string {
+	raw, _ := s.kube.ToRawKubeConfigLoader().RawConfig()
+	return slices.Sorted(maps.Keys(raw.Contexts))
+}
+
+// TypedShell writes commands that carry the context, if one was typed. It reads no kubeconfig.
+func (s *Settings) TypedShell() state.Shell {
+	if s.UnderHelm {
+		return s.shell(os.Getenv("HELM_KUBECONTEXT"))
+	}
+	return s.shell(*s.kube.Context)
+}
 
 // adoptHelmEnvironment turns the flags that Helm swallowed back into settings.
 func (s *Settings) adoptHelmEnvironment() error {

@@ -140,6 +140,9 @@ func (s *session) precheck(ctx context.Context, steps []remedies.Step, validate 
 
 // rehearse is a dry run.
 func (s *session) rehearse(ctx context.Context, steps []remedies.Step) Result {
+	if s.snapshot != nil {
+		return Result{Outcome: Planned, Message: "The plan comes from a snapshot, so its targets were not read again."}
+	}
 	defer progress.Start(ctx, "Checking the plan")()
 	if err := s.precheck(ctx, steps, s.consent.DryRun == ServerDryRun); err != nil {
 		return stoppedAt(steps, 0, false, err)

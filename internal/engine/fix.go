@@ -65,6 +65,12 @@ func (e *Engine) newSession(consent Consent, operator Operator) *session {
 func (e *Engine) Fix(ctx context.Context, report *Report, selection Selection, consent Consent, operator Operator) Fixes {
 	s := e.newSession(consent, operator)
 	repairs, left := e.choose(report, selection)
+	for i, l := range left {
+		// A finished repair may leave a finding that no longer offers it.
+		if change := e.applied(ctx, l.Finding.ID(), e.Options.Remedy); l.NeedsChoice && change != "" && l.Finding.Severity != checks.Error {
+			left[i] = Left{Finding: l.Finding, Why: fmt.Sprintf("change %s has applied %s already", change, e.Options.Remedy)}
+		}
+	}
 	fixes := Fixes{Left: left}
 
 	allowed := 0
@@ -100,8 +106,19 @@ func (e *Engine) Fix(ctx context.Context, report *Report, selection Selection, c
 		if result.Outcome == Refused || result.Outcome == Failed || result.Outcome == Unresolved {
 			stopped[finding.ID()] = finding.ID()
 		}
+		if result.Outcome == Fixed {
+			// A repair can end its own cause, as instances back in service end a group's failing launches.
+			fixes.Left = slices.DeleteFunc(fixes.Left, func(l Left) bool {
+				return slices.Contains(finding.CausedBy, l.Finding.ID()) && s.gone(ctx, report, l.Finding)
+			})
+		}
 	}
 	return fixes
+}
+
+func (s *session) gone(ctx context.Context, report *Report, finding checks.Finding) bool {
+	_, remains, err := s.recheck(ctx, report, finding)
+	return err == nil && !remains
 }
 
 func refused(reason string) Result { return Result{Outcome: Refused, Message: reason} }
@@ -189,7 +206,7 @@ func (s *session) verify(ctx context.Context, report *Report, repair Repair, res
 	case result.Outcome != Fixed:
 	case err != nil:
 		result.Outcome, result.Message = Unresolved, "Every step ran, but the check could not look again: "+text.Sentence(err.Error())
-	case remains && !stillOffered && repair.Finding.Severity == checks.Error && fresh.Severity != checks.Error:
+	case remains && fresh.Severity != checks.Error && (repair.Plan.LeavesWarning || !stillOffered && repair.Finding.Severity == checks.Error):
 		result.Message = "Nothing is blocked any more. What remains: " + text.Sentence(fresh.Summary)
 	case remains:
 		result.Outcome, result.Message = Unresolved, "Every step ran, but the finding remains: "+text.Sentence(fresh.Summary)

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/eksfix/eksfix/internal/journal"
 	"github.com/eksfix/eksfix/internal/progress"
@@ -29,6 +30,8 @@ type Engine struct {
 	Journal journal.Journal
 	// Deploy is the deploy in question, for preflight and adopt.
 	Deploy *sources.Deploy
+
+	snapshot *state.Snapshot
 }
 
 // Status is how a check ended.
@@ -59,19 +62,28 @@ type Report struct {
 	Checks   []CheckRun
 	Findings []checks.Finding
 	Ignored  int
+	// Captured is set if the state came from a snapshot.
+	Captured time.Time
 }
 
 // Scan collects what the checks need, and runs them. It writes nothing.
 func (e *Engine) Scan(ctx context.Context, selected []checks.Check, scope state.Scope) *Report {
+	if e.snapshot != nil {
+		return e.replay(selected, scope)
+	}
 	defer progress.Start(ctx, "Reading "+scope.String())()
 	st := &state.State{Scope: scope, Options: e.Options}
 	sources.Planned.Set(st, e.Deploy)
-	var inputs []state.Input
+	st.Collect(ctx, e.Clients, Inputs(selected)...)
+	return Evaluate(st, selected)
+}
+
+// Inputs lists the sources that the checks name.
+func Inputs(selected []checks.Check) (inputs []state.Input) {
 	for _, check := range selected {
 		inputs = slices.Concat(inputs, check.Needs, check.Uses)
 	}
-	st.Collect(ctx, e.Clients, inputs...)
-	return Evaluate(st, selected)
+	return inputs
 }
 
 // Evaluate runs checks on a state that has been collected.

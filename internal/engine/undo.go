@@ -104,9 +104,18 @@ func (e *Engine) latestEntry(ctx context.Context, entries []*journal.Entry, dama
 
 // Repaired returns the id of a change, still in force, that this journal made to the finding on this cluster.
 func (e *Engine) Repaired(ctx context.Context, finding string) string {
+	return e.findChange(ctx, func(entry *journal.Entry) bool { return entry.Finding == finding })
+}
+
+// applied is Repaired for one remedy.
+func (e *Engine) applied(ctx context.Context, finding, remedy string) string {
+	return e.findChange(ctx, func(entry *journal.Entry) bool { return entry.Finding == finding && entry.Remedy == remedy })
+}
+
+func (e *Engine) findChange(ctx context.Context, matches func(*journal.Entry) bool) string {
 	entries, _, _ := e.Journal.List()
 	for _, entry := range entries {
-		if entry.Finding == finding && !entry.Undone() && entry.Cluster.Same(e.Clients.Identity(ctx)) {
+		if matches(entry) && !entry.Undone() && entry.Cluster.Same(e.Clients.Identity(ctx)) {
 			return entry.ID
 		}
 	}

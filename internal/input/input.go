@@ -38,7 +38,7 @@ func Open(path string, stdin io.Reader) (io.ReadCloser, error) {
 		}
 		source = file
 	}
-	buffered := bufio.NewReader(source)
+	buffered := bufio.NewReader(&endsOnce{source: source})
 	var content io.Reader = buffered
 	if magic, _ := buffered.Peek(2); bytes.Equal(magic, []byte{0x1f, 0x8b}) {
 		var err error
@@ -50,6 +50,19 @@ func Open(path string, stdin io.Reader) (io.ReadCloser, error) {
 		io.Reader
 		io.Closer
 	}{asUTF8(content), source}, nil
+}
+
+// endsOnce remembers the end of the input. A terminal would wait for another Ctrl-D at each read.
+type endsOnce struct {
+	source io.Reader
+	err    error
+}
+
+func (r *endsOnce) Read(p []byte) (n int, err error) {
+	if r.err == nil {
+		n, r.err = r.source.Read(p)
+	}
+	return n, r.err
 }
 
 func damaged(path string, err error) error {

@@ -12,6 +12,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/eksfix/eksfix/internal/safefile"
 )
 
 // Journal is a directory with one file for each entry, readable by its owner only.
@@ -64,23 +66,7 @@ func (j Journal) save(entry *Entry) error {
 	if err := os.MkdirAll(j.dir, 0o700); err != nil {
 		return err
 	}
-	file, err := os.CreateTemp(j.dir, ".writing-*")
-	if err != nil {
-		return err
-	}
-	_, err = file.Write(append(content, '\n'))
-	if err = errors.Join(err, file.Sync(), file.Close()); err == nil {
-		err = os.Rename(file.Name(), path)
-	}
-	if err != nil {
-		return errors.Join(err, os.Remove(file.Name()))
-	}
-	// Not every system can sync a directory; where one can, the rename survives a power cut.
-	if dir, err := os.Open(j.dir); err == nil {
-		_ = dir.Sync()
-		_ = dir.Close()
-	}
-	return nil
+	return safefile.Write(path, append(content, '\n'))
 }
 
 // Damaged is a file in the journal that could not be opened.

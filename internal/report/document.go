@@ -22,6 +22,8 @@ type Document struct {
 	Checks        []Check       `json:"checks"`
 	Findings      []Finding     `json:"findings"`
 	Ignored       int           `json:"ignored"`
+	// CapturedAt is present for a scan of a snapshot.
+	CapturedAt time.Time `json:"capturedAt,omitzero"`
 	// Next is present for preflight: the commands that clear the deploy's way.
 	Next []string `json:"next,omitzero"`
 	// Results and Left are present for commands that write.
@@ -93,7 +95,7 @@ type Left struct {
 // NewDocument describes a scan.
 func NewDocument(r *engine.Report) Document {
 	return Document{
-		SchemaVersion: SchemaVersion, Cluster: r.State.Cluster, Scope: r.State.Scope, Ignored: r.Ignored, Next: clearingCommands(r), headline: title(r),
+		SchemaVersion: SchemaVersion, Cluster: r.State.Cluster, Scope: r.State.Scope, Ignored: r.Ignored, CapturedAt: r.Captured, Next: clearingCommands(r), headline: title(r),
 		Checks:   each(r.Checks, func(run engine.CheckRun) Check { return Check{run.ID, run.Status, run.Reason} }),
 		Findings: each(r.Findings, func(f checks.Finding) Finding { return newFinding(r.State, f) }),
 	}

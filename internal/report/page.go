@@ -77,6 +77,9 @@ func wrap(prose string, width int) (lines []string) {
 // Say writes a paragraph.
 func (p *Page) Say(message string) { p.para("", "", p.plain, message) }
 
+// Comment writes a paragraph as YAML comments.
+func (p *Page) Comment(message string) { p.para("# ", "", p.plain, message) }
+
 // Warn writes a paragraph that must not be missed.
 func (p *Page) Warn(message string) { p.para("", p.warn.Render("Warning: "), p.plain, message) }
 

@@ -38,7 +38,11 @@ func (p *Page) Scan(r *engine.Report) {
 }
 
 func title(r *engine.Report) string {
-	return fmt.Sprintf("%s, %s: %s", clusterName(r.State.Cluster), r.State.Scope, headline(r))
+	scope := r.State.Scope.String()
+	if !r.Captured.IsZero() {
+		scope += r.Captured.UTC().Format(", as of 2006-01-02 15:04 UTC")
+	}
+	return text.Clean(fmt.Sprintf("%s, %s: %s", clusterName(r.State.Cluster), scope, headline(r)))
 }
 
 func isPreflight(st *state.State) bool {

@@ -40,7 +40,7 @@ eksfix adopt web configmap/settings -n shop --dry-run
 
 # Move a CRD from whichever release lists it
 eksfix adopt web crd/widgets.example.com -n shop --transfer --dry-run`),
-		Args: argCount(2, math.MaxInt),
+		Args: argCount(2, math.MaxInt), ValidArgsFunction: a.completeRelease,
 		RunE: func(cmd *cobra.Command, args []string) error { return a.adopt(cmd.Context(), o, args[0], args[1:]) },
 	}
 	o.write.add(cmd)

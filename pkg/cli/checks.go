@@ -20,7 +20,7 @@ eksfix checks
 
 # Read a runbook
 eksfix checks helm-pending`),
-		Args: argCount(0, 1),
+		Args: argCount(0, 1), ValidArgsFunction: a.completeChecks,
 		RunE: func(_ *cobra.Command, args []string) error { return a.listChecks(output, args) },
 	}
 	addOutputFlag(cmd, &output)

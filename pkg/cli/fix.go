@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -19,6 +20,7 @@ type fixOptions struct {
 	ignore  []string
 	write   writeFlags
 	options state.Options
+	from    string
 }
 
 func (a *app) fixCommand() *cobra.Command {
@@ -36,13 +38,17 @@ eksfix fix --dry-run
 
 # Roll one failed release back
 eksfix fix helm-failed/shop/web --remedy rollback`),
-		RunE: func(cmd *cobra.Command, args []string) error { return a.fix(cmd.Context(), o, args) },
+		ValidArgsFunction: a.completeChecks,
+		RunE:              func(cmd *cobra.Command, args []string) error { return a.fix(cmd.Context(), o, args) },
 	}
 	o.scope.add(cmd)
 	addIgnoreFlag(cmd, &o.ignore)
 	o.write.add(cmd)
 	addStaleAfterFlag(cmd, &o.options)
 	addRemedyFlags(cmd, &o.options)
+	completeFlag(cmd, "remedy", func(_ context.Context, args []string) []string { return a.remedyNames(args) })
+	addFromFlag(cmd, &o.from)
+	cmd.Flags().StringVar(&o.options.ToVersion, "to-version", "", "With --remedy upgrade-nodegroup: the Kubernetes version (default: the control plane's)")
 	cmd.Flags().StringArrayVar(&o.options.SkipResources, "skip-resource", nil, "With --remedy continue-rollback: a resource to leave as it is (repeatable)")
 	a.settings.AddAWSFlags(cmd.Flags())
 	return cmd
@@ -51,6 +57,12 @@ eksfix fix helm-failed/shop/web --remedy rollback`),
 func (a *app) fix(ctx context.Context, o fixOptions, args []string) error {
 	if err := a.checkRemedyFlags(o.options); err != nil {
 		return err
+	}
+	switch {
+	case o.from != "" && o.write.dryRun != "client":
+		return errors.New("a snapshot can only be planned from. Add --dry-run, or drop --from to repair the cluster")
+	case o.from != "" && (o.options.Remedy == "rollback" || o.options.Remedy == "uninstall"):
+		return fmt.Errorf("a snapshot lacks the live objects that the plan of %s must list. Drop --from, and keep --dry-run", o.options.Remedy)
 	}
 	var selection engine.Selection
 	var names []string
@@ -69,7 +81,7 @@ func (a *app) fix(ctx context.Context, o fixOptions, args []string) error {
 	if err != nil {
 		return err
 	}
-	e, _, err := a.connect(o.options)
+	e, err := a.open(o.options, o.from)
 	if err != nil {
 		return err
 	}

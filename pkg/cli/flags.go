@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"regexp"
@@ -38,6 +39,7 @@ func (c choice) Set(value string) error {
 func addChoice(cmd *cobra.Command, value *string, name, shorthand, usage string, allowed ...string) {
 	*value = allowed[0]
 	cmd.Flags().VarP(choice{value, allowed}, name, shorthand, usage+": "+strings.Join(allowed, ", "))
+	completeFlag(cmd, name, func(context.Context, []string) []string { return slices.Clone(allowed) })
 }
 
 func addOutputFlag(cmd *cobra.Command, format *string) {
@@ -67,23 +69,29 @@ func addStaleAfterFlag(cmd *cobra.Command, options *state.Options) {
 	cmd.Flags().Var(span{&options.StaleAfter}, "stale-after", "How long without a sign of work before an operation counts as abandoned")
 }
 
+// acceptStaleAfterFlag is for a command that judges no age; a script may pass every command the same flags.
+func acceptStaleAfterFlag(cmd *cobra.Command) {
+	addStaleAfterFlag(cmd, &state.Options{})
+	cmd.Flag("stale-after").Hidden = true
+}
+
 func addRemedyFlags(cmd *cobra.Command, options *state.Options) {
 	cmd.Flags().StringVar(&options.Remedy, "remedy", "", "Use this remedy instead of the default")
 	cmd.Flags().IntVar(&options.Revision, "revision", 0, "With --remedy rollback: the revision to go to (default: the newest deployed)")
 }
 
 func (a *app) checkRemedyFlags(options state.Options) error {
-	var known []string
-	for _, check := range a.checks {
-		known = append(known, check.Remedies...)
-	}
-	switch {
+	switch known := a.remedyNames(nil); {
 	case options.Remedy != "" && !slices.Contains(known, options.Remedy):
 		return fmt.Errorf("there is no remedy %q.%s List them with %s checks", options.Remedy, text.DidYouMean(options.Remedy, known), a.program())
 	case options.Revision < 0:
 		return errors.New("--revision must be a revision number, as helm history lists them")
 	case options.Revision != 0 && options.Remedy != "rollback":
 		return errors.New("--revision goes with --remedy rollback")
+	case options.ToVersion != "" && options.Remedy != "upgrade-nodegroup":
+		return errors.New("--to-version goes with --remedy upgrade-nodegroup")
+	case !regexp.MustCompile(`^(\d+\.\d+)?$`).MatchString(options.ToVersion):
+		return errors.New("--to-version must be a Kubernetes minor version, such as 1.34")
 	case len(options.SkipResources) > 0 && options.Remedy != "continue-rollback":
 		return errors.New("--skip-resource goes with --remedy continue-rollback")
 	}

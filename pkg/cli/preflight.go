@@ -40,7 +40,7 @@ eksfix preflight web ./charts/app -n shop --set replicas=2
 
 # Check what helm template printed
 helm template web ./charts/app -n shop | ` + a.program() + ` preflight web -n shop --manifest -`),
-		Args: argCount(1, 2),
+		Args: argCount(1, 2), ValidArgsFunction: a.completeRelease,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return a.preflight(cmd.Context(), &o, args[0], strings.Join(args[1:], ""))
 		},

@@ -8,6 +8,8 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -16,6 +18,7 @@ import (
 	"k8s.io/klog/v2"
 
 	"github.com/eksfix/eksfix/internal/connect"
+	"github.com/eksfix/eksfix/internal/engine"
 	"github.com/eksfix/eksfix/internal/progress"
 	"github.com/eksfix/eksfix/internal/text"
 	"github.com/eksfix/eksfix/pkg/checks"
@@ -23,7 +26,8 @@ import (
 )
 
 // Main runs eksfix with the process's arguments, and returns its exit code.
-func Main() int {
+// A custom build passes checks to add to the standard ones.
+func Main(extra ...checks.Check) int {
 	// client-go would print its retries between the lines of a report.
 	klog.SetLogger(logr.Discard())
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
@@ -31,8 +35,28 @@ func Main() int {
 	// The first signal stops between steps; a second one kills.
 	context.AfterFunc(ctx, stop)
 
-	a := &app{checks: checks.Builtin(), settings: connect.NewSettings(), in: os.Stdin, out: os.Stdout, errOut: os.Stderr}
-	return a.run(ctx, os.Args[1:])
+	a := &app{checks: append(checks.Builtin(), extra...), settings: connect.NewSettings(), in: os.Stdin, out: os.Stdout, errOut: os.Stderr}
+	if err := validate(a.checks); err != nil {
+		page(a.errOut).Error(text.Sentence("this build of eksfix is faulty: " + err.Error()))
+		return int(exitFailed)
+	}
+	args := os.Args[1:]
+	if strings.TrimSuffix(filepath.Base(os.Args[0]), ".exe") == kubectlCompleter {
+		args = append([]string{cobra.ShellCompRequestCmd}, args...)
+	}
+	return a.run(ctx, args)
+}
+
+func validate(all []checks.Check) error {
+	for i, check := range all {
+		switch {
+		case check.ID == "" || strings.ContainsAny(check.ID, "/ ") || check.Run == nil:
+			return fmt.Errorf("check %q needs a Run function, and an ID without slashes or spaces", check.ID)
+		case slices.ContainsFunc(all[:i], func(other checks.Check) bool { return other.ID == check.ID }):
+			return fmt.Errorf("two checks are named %q", check.ID)
+		}
+	}
+	return state.Validate(engine.Inputs(all)...)
 }
 
 // app is what every command shares.
@@ -94,7 +118,10 @@ eksfix unlock web -n shop`),
 	a.settings.AddFlags(root.PersistentFlags())
 	root.SetUsageTemplate(strings.Replace(root.UsageTemplate(), "Global Flags:\n{{.InheritedFlags.FlagUsages | trimTrailingWhitespaces}}",
 		fmt.Sprintf("Connection flags such as -n work too; %q lists them.", a.program()+" --help"), 1))
-	root.AddCommand(a.scanCommand(), a.fixCommand(), a.unlockCommand(), a.preflightCommand(), a.adoptCommand(), a.historyCommand(), a.undoCommand(), a.checksCommand(), a.versionCommand())
+	root.AddCommand(a.scanCommand(), a.fixCommand(), a.unlockCommand(), a.preflightCommand(), a.adoptCommand(), a.historyCommand(), a.undoCommand(),
+		a.explainCommand(), a.snapshotCommand(), a.checksCommand(), a.permissionsCommand(), a.completionCommand(), a.versionCommand())
+	completeFlag(root, "namespace", a.namespaceNames)
+	completeFlag(root, a.settings.ContextFlag(), func(context.Context, []string) []string { return a.settings.Contexts() })
 	return root
 }
 

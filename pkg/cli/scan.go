@@ -22,6 +22,7 @@ import (
 type scanOptions struct {
 	scopeFlags
 	reportFlags
+	from string
 }
 
 func (a *app) scanCommand() *cobra.Command {
@@ -35,10 +36,12 @@ eksfix scan
 
 # Look for locked releases in one namespace, for a script
 eksfix scan helm-pending -n shop -o json`),
-		RunE: func(cmd *cobra.Command, args []string) error { return a.scan(cmd.Context(), o, args) },
+		ValidArgsFunction: a.completeChecks,
+		RunE:              func(cmd *cobra.Command, args []string) error { return a.scan(cmd.Context(), o, args) },
 	}
 	o.scopeFlags.add(cmd)
 	o.reportFlags.add(cmd)
+	addFromFlag(cmd, &o.from)
 	a.settings.AddAWSFlags(cmd.Flags())
 	return cmd
 }
@@ -48,7 +51,7 @@ func (a *app) scan(ctx context.Context, o scanOptions, names []string) error {
 	if err != nil {
 		return err
 	}
-	e, _, err := a.connect(o.options)
+	e, err := a.open(o.options, o.from)
 	if err != nil {
 		return err
 	}

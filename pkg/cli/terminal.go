@@ -61,8 +61,10 @@ func (o *operator) ShowPlan(repair engine.Repair) {
 
 func (o *operator) ShowResult(result engine.Result) { o.Result(result, o.clients.Shell()) }
 
-func (o *operator) CanAsk() bool {
-	file, ok := o.app.in.(*os.File)
+func (o *operator) CanAsk() bool { return isTerminal(o.app.in) }
+
+func isTerminal(stream io.Reader) bool {
+	file, ok := stream.(*os.File)
 	return ok && term.IsTerminal(int(file.Fd()))
 }
 

@@ -22,16 +22,14 @@ not yet undone. Undo refuses if what it would restore has changed since.`,
 # Preview, then take back the latest change
 eksfix undo --dry-run
 eksfix undo`),
-		Args: argCount(0, 1),
+		Args: argCount(0, 1), ValidArgsFunction: completing(changeIDs),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return a.undo(cmd.Context(), &flags, strings.Join(args, ""))
 		},
 	}
 	flags.add(cmd)
 	a.settings.AddAWSFlags(cmd.Flags())
-	// Undo judges no age, but a script may pass every command the same flags.
-	addStaleAfterFlag(cmd, &state.Options{})
-	cmd.Flag("stale-after").Hidden = true
+	acceptStaleAfterFlag(cmd)
 	return cmd
 }
 

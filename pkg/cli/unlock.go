@@ -43,13 +43,14 @@ eksfix unlock web -n shop
 
 # In a pipeline, before helm upgrade --install
 eksfix unlock web -n shop --wait-idle --ignore-not-found --yes`),
-		Args: argCount(1, 1),
+		Args: argCount(1, 1), ValidArgsFunction: a.completeRelease,
 		RunE: func(cmd *cobra.Command, args []string) error { return a.unlock(cmd.Context(), o, args[0]) },
 	}
 	o.write.add(cmd)
 	acceptAWSFlags(cmd)
 	addStaleAfterFlag(cmd, &o.options)
 	addRemedyFlags(cmd, &o.options)
+	completeFlag(cmd, "remedy", func(context.Context, []string) []string { return a.remedyNames([]string{lockCheck}) })
 	cmd.Flags().BoolVar(&o.waitIdle, "wait-idle", false, "Wait until a running operation ends or goes stale, up to --timeout")
 	cmd.Flags().BoolVar(&o.ignoreNotFound, "ignore-not-found", false, "Succeed if the release does not exist, as before a first deploy")
 	return cmd

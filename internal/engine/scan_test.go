@@ -1,0 +1,90 @@
+package engine
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/eksfix/eksfix/pkg/checks"
+	"github.com/eksfix/eksfix/pkg/state"
+)
+
+func TestAPanicIsThatChecksErrorAlone(t *testing.T) {
+	crashing := &state.Source[int]{Name: "crashing", Fetch: func(context.Context, state.Clients, *state.State) (int, error) { panic("in the source") }}
+	finds := func(*state.State) ([]checks.Finding, error) { return []checks.Finding{{Subject: "x"}}, nil }
+	e := Engine{Clients: offline{snapshot: &state.Snapshot{}}}
+	report := e.Scan(t.Context(), []checks.Check{
+		{ID: "bad-run", Run: func(*state.State) ([]checks.Finding, error) { panic("in the check") }},
+		{ID: "bad-source", Needs: []state.Input{crashing}, Run: finds},
+		{ID: "good", Run: finds},
+	}, state.Scope{})
+	for i, want := range []struct {
+		status Status
+		reason string
+	}{{StatusError, "in the check"}, {StatusError, "in the source"}, {StatusFindings, ""}} {
+		if run := report.Checks[i]; run.Status != want.status || !strings.Contains(run.Reason, want.reason) {
+			t.Errorf("%s: want %v, got %s (%s)", run.ID, want, run.Status, run.Reason)
+		}
+	}
+}
+
+func example(t *testing.T, name string) *state.Snapshot {
+	content, err := os.ReadFile("../../examples/" + name + ".json")
+	if err != nil {
+		t.Fatal(err)
+	}
+	snapshot, err := state.ReadSnapshot(content)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return snapshot
+}
+
+func summarise(snapshot *state.Snapshot) (lines []string) {
+	report := FromSnapshot(snapshot, state.Options{StaleAfter: state.DefaultStaleAfter}, false).Scan(context.Background(), checks.Builtin(), state.Scope{})
+	for _, f := range report.Findings {
+		line := fmt.Sprint(f.ID(), f.Severity, f.Summary, f.CausedBy)
+		for _, plan := range f.Remedies {
+			line += fmt.Sprint(plan.Name, plan.Default, plan.Summary)
+		}
+		lines = append(lines, line)
+	}
+	return lines
+}
+
+func TestFindingsDoNotDependOnInputOrder(t *testing.T) {
+	for _, name := range []string{"no-capacity", "crd-conflict", "lambda-limit", "standby", "nodegroup-stack"} {
+		snapshot := example(t, name)
+		want := summarise(snapshot)
+		rapid.Check(t, func(t *rapid.T) {
+			for _, source := range slices.Sorted(maps.Keys(snapshot.Sources)) {
+				var items []json.RawMessage
+				if saved := snapshot.Sources[source]; json.Unmarshal(saved.Value, &items) == nil && len(items) > 1 {
+					saved.Value, _ = json.Marshal(rapid.Permutation(items).Draw(t, source))
+					snapshot.Sources[source] = saved
+				}
+			}
+			if got := summarise(snapshot); len(got) == 0 || !slices.Equal(got, want) {
+				t.Fatalf("%s: want %q, got %q", name, want, got)
+			}
+		})
+	}
+}
+
+func FuzzScanOfASnapshot(f *testing.F) {
+	f.Add([]byte(`{"format":"eksfix-snapshot","version":1,"time":"2026-01-01T00:00:00Z","sources":{"helm-troubles":{"version":1,"value":[{"current":{"status":"pending-install"}}]}}}`))
+	f.Fuzz(func(t *testing.T, content []byte) {
+		if snapshot, err := state.ReadSnapshot(content); err == nil {
+			if report := FromSnapshot(snapshot, state.Options{}, false).Scan(t.Context(), checks.Builtin(), state.Scope{}); len(report.Checks) != len(checks.Builtin()) {
+				t.Fatal("a check was dropped from the report")
+			}
+		}
+	})
+}

@@ -1,0 +1,83 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/eksfix/eksfix/internal/explain"
+	"github.com/eksfix/eksfix/internal/input"
+	"github.com/eksfix/eksfix/internal/progress"
+	"github.com/eksfix/eksfix/internal/report"
+	"github.com/eksfix/eksfix/pkg/state"
+)
+
+func (a *app) explainCommand() *cobra.Command {
+	var output string
+	cmd := &cobra.Command{
+		Use:   "explain [FILE]",
+		Short: "Name the likely cause in an error's text; needs no cluster",
+		Long: `Read the output of Helm, CDK, CloudFormation, eksctl, Terraform, Pulumi, Flux,
+Argo CD, kubectl or upgrade-manager, and name the likely cause and the commands
+to run next. Without FILE it reads standard input.`,
+		Example: a.examples(`
+# Explain a saved log
+eksfix explain deploy.log
+
+# Explain a deploy as it fails
+cdk deploy 2>&1 | ` + a.program() + ` explain`),
+		Args: argCount(0, 1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return a.explain(cmd.Context(), cmp.Or(strings.Join(args, ""), input.Stdin), output)
+		},
+	}
+	addOutputFlag(cmd, &output)
+	acceptAWSFlags(cmd)
+	return cmd
+}
+
+func (a *app) explain(ctx context.Context, path, output string) error {
+	shell := a.settings.TypedShell()
+	causes, err := a.readLog(ctx, path, shell)
+	switch {
+	case err != nil:
+		return err
+	case output == "text":
+		page(a.out).Causes(causes, shell)
+	default:
+		err = report.Encode(a.out, output, struct {
+			SchemaVersion int             `json:"schemaVersion"`
+			Causes        []explain.Cause `json:"causes"`
+		}{report.SchemaVersion, causes})
+	}
+	if err == nil && len(causes) == 0 {
+		return exitFindings
+	}
+	return err
+}
+
+func (a *app) readLog(ctx context.Context, path string, shell state.Shell) ([]explain.Cause, error) {
+	// A read cannot be cancelled, and there is nothing to finish.
+	signal.Reset(os.Interrupt, syscall.SIGTERM)
+	if path == input.Stdin && isTerminal(a.in) {
+		page(a.errOut).Say("Paste the error, then press Ctrl-D.")
+	} else {
+		defer progress.Start(ctx, "Reading "+input.Name(path))()
+	}
+	log, err := input.Open(path, a.in)
+	if err != nil {
+		return nil, err
+	}
+	defer log.Close()
+	causes, err := explain.Read(log, a.checks, shell)
+	if err != nil {
+		return nil, fmt.Errorf("cannot read %s: %w", input.Name(path), err)
+	}
+	return causes, nil
+}

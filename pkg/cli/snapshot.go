@@ -1,0 +1,150 @@
+package cli
+
+import (
+	"bytes"
+	"cmp"
+	"compress/gzip"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/eksfix/eksfix/internal/engine"
+	"github.com/eksfix/eksfix/internal/input"
+	"github.com/eksfix/eksfix/internal/report"
+	"github.com/eksfix/eksfix/internal/safefile"
+	"github.com/eksfix/eksfix/pkg/state"
+)
+
+const largestSnapshot = 256 << 20
+
+type snapshotOptions struct {
+	scopeFlags
+	output string
+}
+
+func (a *app) snapshotCommand() *cobra.Command {
+	var o snapshotOptions
+	cmd := &cobra.Command{
+		Use:   "snapshot FILE",
+		Short: "Save all that the checks read, to diagnose elsewhere or later",
+		Long: `Save all that the checks read from Kubernetes and AWS. The file holds names,
+labels and redacted messages, and no secret. A name that ends in .gz is
+gzipped, and - is standard output.`,
+		Example: a.examples(`
+# Keep the evidence before a rollback deletes it, and scan it later
+eksfix snapshot evidence.json.gz
+eksfix scan --from evidence.json.gz`),
+		Args: argCount(1, 1),
+		RunE: func(cmd *cobra.Command, args []string) error { return a.snapshot(cmd.Context(), o, args[0]) },
+	}
+	o.add(cmd)
+	addOutputFlag(cmd, &o.output)
+	acceptStaleAfterFlag(cmd)
+	a.settings.AddAWSFlags(cmd.Flags())
+	return cmd
+}
+
+func (a *app) snapshot(ctx context.Context, o snapshotOptions, path string) error {
+	if err := mayReplace(path); err != nil {
+		return err
+	}
+	e, _, err := a.connect(state.Options{StaleAfter: state.DefaultStaleAfter})
+	if err != nil {
+		return err
+	}
+	scanned, err := a.look(ctx, e, a.checks, o.scope(a), "text")
+	if err != nil {
+		return err
+	}
+	content, err := json.Marshal(scanned.State.Snapshot(engine.Inputs(a.checks)...))
+	if err != nil {
+		return err
+	}
+	if len(content) >= largestSnapshot {
+		return fmt.Errorf("the snapshot would pass the limit of %d MiB. Take one namespace with -n", largestSnapshot>>20)
+	}
+	if err := a.writeSnapshot(path, append(content, '\n')); err != nil {
+		return fmt.Errorf("cannot write %s: %w. Name a file in a directory that you can write to", path, cmp.Or(errors.Unwrap(err), err))
+	}
+	out := a.out
+	if path == input.Stdin {
+		out = a.errOut
+	}
+	if o.output != "text" {
+		document := report.NewDocument(scanned)
+		return cmp.Or(document.Write(out, o.output), worst(completeness(scanned)))
+	}
+	page(out).Say(fmt.Sprintf("Saved %s. To scan it:\n  %s", scanned.State.Scope, state.Shell{UnderHelm: a.settings.UnderHelm}.Eksfix("", "scan", "--from", path)))
+	page(out).Gaps(scanned)
+	return worst(completeness(scanned))
+}
+
+// mayReplace keeps a mistyped name from costing a file.
+func mayReplace(path string) error {
+	if info, err := os.Stat(path); path == input.Stdin || err != nil || info.Size() == 0 && !info.IsDir() {
+		return nil //nolint:nilerr // Writing says what is wrong with the path.
+	}
+	if _, err := readSnapshot(path, nil); err != nil {
+		return fmt.Errorf("%s exists, and is not a snapshot that this eksfix reads. Name another file", path)
+	}
+	return nil
+}
+
+func (a *app) writeSnapshot(path string, content []byte) error {
+	if strings.HasSuffix(strings.ToLower(path), ".gz") {
+		var packed bytes.Buffer
+		writer := gzip.NewWriter(&packed)
+		_, err := writer.Write(content)
+		if err := errors.Join(err, writer.Close()); err != nil {
+			return err
+		}
+		content = packed.Bytes()
+	}
+	if path == input.Stdin {
+		_, err := a.out.Write(content)
+		return err
+	}
+	// A link, a device or a pipe is written through, not replaced.
+	if info, err := os.Lstat(path); err == nil && !info.Mode().IsRegular() {
+		return os.WriteFile(path, content, 0o600)
+	}
+	return safefile.Write(path, content)
+}
+
+func readSnapshot(path string, stdin io.Reader) (*state.Snapshot, error) {
+	content, err := input.Read(path, stdin, largestSnapshot)
+	if err != nil {
+		return nil, err
+	}
+	snapshot, err := state.ReadSnapshot(content)
+	if err != nil {
+		return nil, fmt.Errorf("cannot read %s: %w", input.Name(path), err)
+	}
+	return snapshot, nil
+}
+
+func addFromFlag(cmd *cobra.Command, path *string) {
+	cmd.Flags().StringVar(path, "from", "", "Read a snapshot instead of the cluster; - is standard input")
+}
+
+// open returns an engine for the snapshot at that path, or without one for the live cluster.
+func (a *app) open(options state.Options, path string) (*engine.Engine, error) {
+	if path == "" {
+		e, _, err := a.connect(options)
+		return e, err
+	}
+	snapshot, err := readSnapshot(path, a.in)
+	if err != nil {
+		return nil, err
+	}
+	if asked, held := a.settings.NamespaceFlag(), snapshot.Scope.Namespace; asked != "" && held != "" && asked != held {
+		return nil, fmt.Errorf("the snapshot covers only namespace %s. Drop -n", held)
+	}
+	return engine.FromSnapshot(snapshot, options, a.settings.UnderHelm), nil
+}
