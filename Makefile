@@ -3,15 +3,17 @@ export CGO_ENABLED := 0
 
 BINDIR ?= $(or $(shell go env GOBIN),$(shell go env GOPATH)/bin)
 INCIDENT ?= no-capacity
+export VERSION := $(shell sed -n 's/^version: *//p' plugin.yaml)
 
 LAB_TOOLS := .tools/kube/ok .tools/helm3/ok .tools/helm4/ok .tools/moto/ok
 packages.kube := kubernetes-server=1.34 kubernetes-client=1.34 etcd
 packages.helm3 := kubernetes-helm=3.19
 packages.helm4 := kubernetes-helm=4
 packages.moto := moto=5.1 flask flask-cors
-packages.lint := golangci-lint=2.12
+packages.lint := golangci-lint=2.12 actionlint=1.7
+packages.release := goreleaser=2.11
 
-.PHONY: build install tools test lint demo lab lab-down bin/lab
+.PHONY: build install tools test lint demo lab lab-down bench docs examples picture version dist dist-host bin/lab
 
 build:
 	go build -ldflags='-s -w' -o bin/ ./cmd/kubectl-eksfix
@@ -19,6 +21,7 @@ build:
 install: build
 	mkdir -p '$(BINDIR)'
 	install bin/kubectl-eksfix '$(BINDIR)'
+	ln -sf kubectl-eksfix '$(BINDIR)/kubectl_complete-eksfix'
 	@command -v kubectl-eksfix >/dev/null || echo 'Add $(BINDIR) to your PATH, so that kubectl finds the plugin.'
 	@if ! command -v helm >/dev/null; then echo 'Helm is not on your PATH, so only the kubectl plugin was installed.'; \
 	else helm plugin uninstall eksfix >/dev/null 2>&1; helm plugin install '$(CURDIR)'; fi
@@ -31,12 +34,17 @@ tools: $(LAB_TOOLS)
 	micromamba create --quiet --yes --prefix '$(CURDIR)/$(@D)' --override-channels --channel conda-forge $(packages.$*)
 	touch $@
 
-test: tools
+.tools/krew/ok:
+	GOBIN='$(CURDIR)/$(@D)/bin' go install sigs.k8s.io/krew/cmd/krew@v0.4.3
+	touch $@
+
+test: tools .tools/release/ok .tools/krew/ok
 	go test -count=1 -parallel=4 -timeout=30m ./...
 
 lint: .tools/lint/ok
 	go vet ./...
 	.tools/lint/bin/golangci-lint run
+	.tools/lint/bin/actionlint .github/workflows/*.yaml examples/github-actions.yaml
 
 bin/lab:
 	go build -o bin/ ./test/cmd/lab
@@ -47,5 +55,31 @@ demo: tools build bin/lab
 lab: tools build bin/lab
 	bin/lab up $(INCIDENT)
 
+examples: tools build bin/lab
+	bin/lab examples
+
+picture: build bin/lab
+	bin/lab picture
+
 lab-down: bin/lab
 	bin/lab down
+
+bench: tools build
+	go run ./test/cmd/bench
+
+docs: tools
+	go test -count=1 ./test/e2e -run TestGeneratedDocsAreCurrent -update
+
+version:
+	@echo $(VERSION)
+
+GORELEASER := .tools/release/bin/goreleaser release --snapshot --clean
+
+dist: .tools/release/ok
+	GOFLAGS=-trimpath $(GORELEASER)
+	go run ./tools/krew-manifest
+
+# This platform's archive alone, and without -trimpath, so that it shares the tests' build cache.
+dist-host: .tools/release/ok
+	sed "s/targets: .*/targets: [$$(go env GOOS)_$$(go env GOARCH)]/" .goreleaser.yaml | $(GORELEASER) --config -
+	go run ./tools/krew-manifest

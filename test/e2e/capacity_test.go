@@ -20,16 +20,7 @@ const controllerLock = "helm-pending/kube-system/" + lab.Controller
 // workload runs a Deployment in the user's namespace. The pod spec's fields are given as flow YAML.
 func (u *user) workload(name string, replicas int, podSpec string) {
 	u.Helper()
-	u.apply(fmt.Sprintf(`apiVersion: apps/v1
-kind: Deployment
-metadata: {name: %[1]s, namespace: $NS}
-spec:
-  replicas: %[2]d
-  selector: {matchLabels: {app: %[1]s}}
-  template:
-    metadata: {labels: {app: %[1]s}}
-    spec: {containers: [{name: main, image: lab/ok}], %[3]s}
-`, name, replicas, podSpec))
+	u.apply(lab.Workload(u.ns, name, replicas, podSpec))
 }
 
 func (u *user) podsAre(ready, unschedulable int) {
@@ -46,7 +37,7 @@ func (u *user) nodegroup(spec cloud.GroupSpec) {
 // selfManaged adds an Auto Scaling group with this cluster's tag.
 func (u *user) selfManaged(spec cloud.GroupSpec) {
 	u.Helper()
-	spec.Tags = map[string]string{"kubernetes.io/cluster/demo": "owned"}
+	spec.Tags = lab.ThisCluster
 	u.must(u.lab.AWS.AddGroup(u.Context(), spec))
 	u.must(u.lab.AwaitNodes(u.Context()))
 }
@@ -88,7 +79,7 @@ func (u *user) fix(args ...string) outcome {
 func TestNodegroupAtSizeZero(t *testing.T) {
 	u := onEKS(t)
 	u.must(lab.NoCapacity(u.Context(), u.lab))
-	u.run(u.controller().DeployCommand()).exits(1).says("another operation")
+	u.explains(u.run(u.controller().DeployCommand()).exits(1).says("another operation"), "helm-pending")
 
 	u.scan().exits(1).chain("capacity/cluster", controllerLock+" < capacity/cluster", "stack-failed/Demo < "+controllerLock).
 		says("has desired size 0", "failed on AlbController", "another operation", "cancelled 1 other", "desiredSize: 1").lacks(cloud.Canary)

@@ -3,6 +3,7 @@ package e2e
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -87,6 +88,18 @@ func newUser(t *testing.T) *user {
 		t.Fatal(err)
 	}
 	return userOf(t, l)
+}
+
+// soleUser has the shared cluster to itself, for a fault that others would see. Its records go with it.
+func soleUser(t *testing.T) *user {
+	t.Helper()
+	l, err := shared()
+	if err != nil {
+		t.Fatal(err)
+	}
+	u := userOf(t, l)
+	t.Cleanup(func() { u.kubectl("delete", "secrets", "--all") })
+	return u
 }
 
 // ownCluster starts a cluster without nodes for one test.
@@ -256,10 +269,9 @@ func (o outcome) lacks(phrases ...string) outcome {
 
 func (o outcome) document() (document report.Document) {
 	o.t.Helper()
-	if err := json.Unmarshal([]byte(o.stdout), &document); err != nil {
+	if err := cmp.Or(json.Unmarshal([]byte(o.stdout), &document), validateReport(o.stdout)); err != nil {
 		o.t.Fatalf("%v in:\n%s", err, o)
 	}
-	o.lacks(": null")
 	return document
 }
 

@@ -93,7 +93,7 @@ func TestCRDInstalledInARace(t *testing.T) {
 			scan.finds("warning " + u.crdFinding())
 			keeper, loser = loser, keeper
 		}
-		u.snapshotAgrees("-n", u.ns, "ownership", "helm-failed")
+		u.snapshotAgrees("ownership", "helm-failed")
 		u.eksfix("fix", u.crdFinding(), "--yes").exits(4).says("--remedy disown", "--remedy transfer")
 
 		running, err := keeper.Begin(u.Context(), keeper.DeployCommand("crdGroup="+u.group(), "image="+lab.ImageMissing, "--wait"), "pending-upgrade")

@@ -8,14 +8,11 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"path/filepath"
 	"strings"
 
 	"github.com/google/go-cmp/cmp"
-	authenticationv1 "k8s.io/api/authentication/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/client-go/rest"
 
 	"github.com/eksfix/eksfix/test/lab"
 )
@@ -118,13 +115,7 @@ func (u *user) historyIs(release lab.Release, want ...string) {
 // as is the same user with the rights of a service account in their namespace.
 func (u *user) as(account string) *user {
 	u.Helper()
-	token, err := u.lab.Kube.CoreV1().ServiceAccounts(u.ns).CreateToken(u.Context(), account, &authenticationv1.TokenRequest{}, metav1.CreateOptions{})
-	u.must(err)
-	config := rest.CopyConfig(u.lab.Config)
-	config.BearerToken = token.Status.Token
-	path := filepath.Join(u.TempDir(), "kubeconfig")
-	u.must(lab.WriteKubeconfig(path, u.lab.Name, config))
-	return u.with("KUBECONFIG=" + path)
+	return u.with("KUBECONFIG=" + u.kubeconfigFor(u.lab.Config, u.token(account)))
 }
 
 // limitedTo is the same user with only those verbs on those resources, in their namespace.

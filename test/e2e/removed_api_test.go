@@ -3,8 +3,6 @@ package e2e
 import (
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -39,8 +37,6 @@ func (u *user) outliveAPIs(web lab.Release) (corrected string) {
 		}
 		return nil
 	})
-	// Helm's discovery cache would still hold the old APIs.
-	u.must(os.RemoveAll(filepath.Join(u.lab.Dir, "home", ".kube", "cache", "discovery")))
 	return values(object("v1", "Gadget"))
 }
 

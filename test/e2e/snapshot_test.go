@@ -1,3 +1,150 @@
 package e2e
 
-func (u *user) snapshotAgrees(...string) {}
+import (
+	"cmp"
+	"encoding/json"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+
+	gocmp "github.com/google/go-cmp/cmp"
+	"github.com/tidwall/gjson"
+	textunicode "golang.org/x/text/encoding/unicode"
+
+	"github.com/eksfix/eksfix/test/lab"
+)
+
+// offline is the same user with no way to a cluster or an account.
+func (u *user) offline() *user {
+	return u.with("KUBECONFIG=/no/such/file", "AWS_ENDPOINT_URL=http://127.0.0.1:0", "AWS_ACCESS_KEY_ID=", "AWS_SECRET_ACCESS_KEY=")
+}
+
+var age = regexp.MustCompile(`\b\d+[sm]\b`)
+
+// snapshotAgrees asserts that a snapshot, scanned offline, gives the live scan's report but for the ages.
+func (u *user) snapshotAgrees(checks ...string) {
+	u.Helper()
+	// The shared cluster holds other tests' faults.
+	scope := []string{"-n", u.ns}
+	if u.lab.Name != "shared" {
+		scope = nil
+	}
+	path := filepath.Join(u.TempDir(), "evidence.json.gz")
+	ageless := func(o outcome) string {
+		document := o.document()
+		document.CapturedAt = time.Time{}
+		encoded, err := json.MarshalIndent(document, "", " ")
+		u.must(err)
+		return age.ReplaceAllString(string(encoded), "AGE")
+	}
+	// A controller may move between the two readings.
+	var diff string
+	for range 3 {
+		live := u.scan(append(scope, checks...)...)
+		u.anywhere(append([]string{"snapshot", path}, scope...)...).says("Saved")
+		if diff = gocmp.Diff(ageless(live), ageless(u.offline().scan(append(checks, "--from", path)...).exits(live.code))); diff == "" {
+			return
+		}
+	}
+	u.Fatalf("the snapshot's report differs (-live +snapshot):\n%s", diff)
+}
+
+// explains asserts the likeliest cause that explain finds in a real failure's output.
+func (u *user) explains(failure outcome, check string) {
+	u.Helper()
+	cmd := u.offline().command(binary, "explain", "-o", "json")
+	cmd.Stdin = strings.NewReader(failure.stdout + failure.stderr)
+	o := u.run(cmd).exits(0)
+	if got := gjson.Get(o.stdout, "causes.0.check").String(); got != check {
+		u.Fatalf("want %s as the cause of:\n%s\n%s", check, failure, o)
+	}
+}
+
+func TestSnapshotFiles(t *testing.T) {
+	u := newUser(t)
+	u.stuck(lab.Helm3, "pending-upgrade")
+	id := "helm-pending/" + u.ns + "/web"
+	u.snapshotAgrees()
+	saved := u.eksfix("snapshot", "-").exits(0).stdout
+	path, offline := u.write("saved.json", saved), u.offline()
+
+	// It is judged as of its capture, when the Helm was fresh.
+	offline.anywhere("scan", "--from", path, "-o", "json").exits(0).finds("info " + id)
+	offline.anywhere("fix", "--from", path, stale, "--dry-run").exits(0).says("mark-failed", "comes from a snapshot")
+	offline.anywhere("fix", "--from", path, stale, "--yes").exits(2).says("Add --dry-run")
+	offline.anywhere("scan", "--from", path, "-n", "other").exits(2).says("covers only namespace " + u.ns)
+	utf16LE, err := textunicode.UTF16(textunicode.LittleEndian, textunicode.UseBOM).NewEncoder().String(strings.ReplaceAll(saved, "\n", "\r\n"))
+	u.must(err)
+	offline.scan("--from", u.write("powershell.json", utf16LE)).exits(1).finds("error " + id)
+
+	huge := u.write("huge.json", "")
+	u.must(os.Truncate(huge, 257<<20))
+	for file, message := range map[string]string{
+		u.write("cut.json", saved[:len(saved)/2]):                                      "cut short",
+		u.write("foreign.json", `{"kind": "List", "items": []}`):                       "not an eksfix snapshot",
+		u.write("newer.json", strings.Replace(saved, `"version":1`, `"version":2`, 1)): "Upgrade eksfix",
+		huge: "limit of 256 MiB",
+	} {
+		offline.anywhere("scan", "--from", file).exits(2).says(message)
+	}
+	offline.anywhere("scan", "helm-pending", "--from", u.write("older.json", strings.Replace(saved, `"helm-troubles"`, `"other"`, 1))).exits(3).says("lacks helm-troubles")
+	u.eksfix("snapshot", u.write("values.yaml", "replicas: 2")).exits(2).says("is not a snapshot")
+	u.eksfix("snapshot", "/no/such/directory/x.json").exits(2).says("Cannot write")
+}
+
+// The examples were made by the format's first version, and must stay readable.
+func TestExampleSnapshots(t *testing.T) {
+	u := newUser(t).offline()
+	for name, root := range map[string]string{
+		"no-capacity": "capacity/cluster", "crd-conflict": "ownership/CustomResourceDefinition.apiextensions.k8s.io/widgets.example.com",
+		"lambda-limit": "lambda-concurrency/account", "standby": "asg-standby/workers", "nodegroup-stack": "nodegroup-stack/workers",
+	} {
+		o := u.anywhere("scan", "--from", filepath.Join(lab.Root(), "examples", name+".json"), "-o", "json").exits(1).lacks(`"status": "error"`)
+		if got := o.document().Findings[0].ID; got != root {
+			t.Errorf("%s: want %s first, got %s", name, root, got)
+		}
+	}
+}
+
+func TestCustomCheckInItsOwnModule(t *testing.T) {
+	u := newUser(t)
+	module := t.TempDir()
+	u.must(os.CopyFS(module, os.DirFS(filepath.Join(lab.Root(), "examples", "paused-deployments"))))
+	for _, name := range []string{"go.mod", "go.sum"} {
+		content, err := os.ReadFile(filepath.Join(lab.Root(), name))
+		u.must(cmp.Or(err, os.WriteFile(filepath.Join(module, name), content, 0o600)))
+	}
+	for _, args := range [][]string{
+		{"mod", "edit", "-module=example.com/custom", "-require=github.com/eksfix/eksfix@v0.0.0", "-replace=github.com/eksfix/eksfix=" + lab.Root()},
+		{"build", "-ldflags=-s -w", "-o", "custom"},
+	} {
+		u.must(lab.Run(exec.Command("go", append([]string{"-C", module}, args...)...)))
+	}
+	custom := func(args ...string) outcome {
+		return u.run(u.command(filepath.Join(module, "custom"), append(args, "-n", u.ns)...))
+	}
+	id := "paused/" + u.ns + "/web"
+	u.workload("web", 0, "")
+	custom("scan", "-o", "json").exits(0).finds()
+
+	u.kubectl("rollout", "pause", "deployment/web")
+	restart := func() outcome {
+		return u.run(u.command(lab.Kubectl(), "rollout", "restart", "deployment/web", "-n", u.ns))
+	}
+	custom("explain", u.write("error.log", restart().exits(1).stderr)).exits(0).says("paused web")
+	custom("checks", "paused").exits(0).says("rollout pause")
+	custom("permissions", "paused").exits(0).says("deployments", "patch")
+	custom("scan", "-o", "markdown").exits(0).says(id)
+	snapshot := filepath.Join(module, "snapshot.json")
+	custom("snapshot", snapshot).exits(0)
+	custom("scan", "--from", snapshot, "-o", "json").exits(0).finds("warning " + id)
+	custom("fix", id, "--dry-run").exits(0).says("spec.paused: true → (none)")
+	custom("fix", id, "--yes", "-o", "json").exits(0).results("unpause fixed")
+	restart().exits(0)
+	u.eksfix("undo", "--yes").exits(0)
+	restart().exits(1)
+}

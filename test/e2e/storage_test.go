@@ -36,7 +36,7 @@ func TestCorruptRecord(t *testing.T) {
 }
 
 func TestRecordThatInflatesPastTheLimit(t *testing.T) {
-	u := newUser(t)
+	u := soleUser(t)
 	u.must(u.release(lab.Helm3, "web").Deploy())
 	u.replaceInRecord(recordName("web", 1), `"manifest":"`, `"manifest":"`+strings.Repeat(" ", 65<<20), nil)
 	before := u.records()

@@ -13,9 +13,11 @@ type Incident func(ctx context.Context, l *Lab) error
 
 func incidents() map[string]Incident {
 	all := map[string]Incident{
-		"no-capacity":  onEKS(NoCapacity),
-		"crd-conflict": CRDConflict,
-		"lambda-limit": onEKS(LambdaLimit),
+		"no-capacity":     onEKS(NoCapacity),
+		"crd-conflict":    CRDConflict,
+		"standby":         onEKS(Standby),
+		"nodegroup-stack": onEKS(NodegroupStack),
+		"lambda-limit":    onEKS(LambdaLimit),
 	}
 	for _, state := range StuckStates {
 		all[state] = func(ctx context.Context, l *Lab) error {

@@ -100,7 +100,8 @@ func setPodStatus(pod *corev1.Pod) {
 	now, first := metav1.Now(), pod.Spec.Containers[0]
 	container := corev1.ContainerStatus{Name: first.Name, Image: first.Image}
 	crash := &corev1.ContainerStateTerminated{ExitCode: 1, Reason: "Error", FinishedAt: now}
-	pod.Status.Phase = corev1.PodRunning
+	// An address that is reserved for documentation makes the pod an endpoint, and leads nowhere.
+	pod.Status.Phase, pod.Status.PodIP = corev1.PodRunning, "192.0.2.1"
 	switch {
 	case first.Image == ImageMissing:
 		pod.Status.Phase, container.State.Waiting = corev1.PodPending, &corev1.ContainerStateWaiting{Reason: "ImagePullBackOff"}

@@ -3,6 +3,7 @@ package lab
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"embed"
 	"encoding/json"
 	"errors"
@@ -34,7 +35,8 @@ type Release struct {
 // Command prepares "helm VERB RELEASE ARGS...".
 func (r Release) Command(verb string, args ...string) *exec.Cmd {
 	cmd := r.Lab.Command(r.Helm.Path(), slices.Concat([]string{verb, r.Name}, args, []string{"-n", r.Namespace})...)
-	cmd.Env = append(cmd.Env, "HELM_DRIVER="+r.Driver)
+	// A shared discovery cache would hold APIs that are gone.
+	cmd.Env = append(cmd.Env, "HELM_DRIVER="+r.Driver, "KUBECACHEDIR="+filepath.Join(r.Lab.Dir, "caches", rand.Text()))
 	return cmd
 }
 

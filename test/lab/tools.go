@@ -87,6 +87,8 @@ func (l *Lab) Apply(manifest string) error {
 func (l *Lab) InstallPlugins(binary string) error {
 	for link, target := range map[string]string{
 		"bin/kubectl-eksfix":                binary,
+		"bin/kubectl_complete-eksfix":       binary,
+		"plugins/eksfix/plugin.complete":    filepath.Join(Root(), "plugin.complete"),
 		"plugins/eksfix/bin/kubectl-eksfix": binary,
 		"plugins/eksfix/plugin.yaml":        filepath.Join(Root(), "plugin.yaml"),
 	} {

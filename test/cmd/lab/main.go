@@ -1,4 +1,4 @@
-// Command lab runs the lab for people: as a demo, or left up to play in.
+// Command lab runs the lab for people: as a demo, left up to play in, or to make the examples.
 package main
 
 import (
@@ -27,6 +27,10 @@ func run(args []string) error {
 	switch {
 	case len(args) == 1 && args[0] == "demo":
 		return demo(ctx)
+	case len(args) == 1 && args[0] == "examples":
+		return examples(ctx)
+	case len(args) == 1 && args[0] == "picture":
+		return picture()
 	case len(args) == 2 && args[0] == "up":
 		return up(ctx, args[1])
 	case len(args) == 2 && args[0] == "serve":
@@ -34,7 +38,7 @@ func run(args []string) error {
 	case len(args) == 1 && args[0] == "down":
 		return down(ctx)
 	}
-	return errors.New("usage: lab demo | up INCIDENT | down")
+	return errors.New("usage: lab demo | examples | picture | up INCIDENT | down")
 }
 
 // withIncident stages an incident in a lab under dir, and removes the lab when use returns.

@@ -181,3 +181,6 @@ func (a *Account) addUpdate(name, version string, failures ...ekstypes.ErrorDeta
 	a.updates[name] = append(a.updates[name], update)
 	return update
 }
+
+// SetEndpoint has AWS name another address for the cluster, such as a proxy's.
+func (a *Account) SetEndpoint(endpoint string) { a.locked(func() { a.endpoint = endpoint }) }

@@ -52,6 +52,8 @@ type Account struct {
 	lambdaState
 	groups map[string]*group
 	stacks []*Stack
+	// lost are the instances that EC2 no longer knows.
+	lost []string
 }
 
 var accounts atomic.Int64
@@ -161,6 +163,9 @@ func merged(services ...map[string]operation) map[string]operation {
 
 func (a *Account) serve(w http.ResponseWriter, r *http.Request) {
 	c := callOf(r)
+	if c.action == "ec2:DescribeInstances" {
+		a.hideLost(r, c)
+	}
 	operate, known := operations[c.action]
 	if !known {
 		a.proxy.ServeHTTP(w, r)

@@ -1,10 +1,14 @@
 package cloud
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"crypto/rand"
+	"io"
+	"net/http"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
@@ -175,3 +179,19 @@ func (a *Account) reconcile(ctx context.Context, g *group) error {
 	}
 	return a.readInstances(ctx, g)
 }
+
+// LoseInstance ends an instance in Standby behind its group's back. With no health checks there, the group still lists it.
+func (a *Account) LoseInstance(id string) { a.locked(func() { a.lost = append(a.lost, id) }) }
+
+// hideLost makes a request ask moto, which would tell the group, for an instance that never was.
+func (a *Account) hideLost(r *http.Request, c *call) {
+	a.locked(func() {
+		for _, id := range a.lost {
+			c.body = bytes.ReplaceAll(c.body, []byte(id), []byte("i-"+strings.Repeat("0", len(id)-2)))
+		}
+	})
+	r.Body = io.NopCloser(bytes.NewReader(c.body))
+}
+
+// DropGroup hides a self-managed group, whose nodes then leave.
+func (a *Account) DropGroup(name string) { a.locked(func() { delete(a.groups, name) }) }

@@ -150,3 +150,6 @@ func requestQuota(a *Account, c *call) (any, error) {
 	a.requests = append(a.requests, request)
 	return servicequotas.RequestServiceQuotaIncreaseOutput{RequestedQuota: &request}, nil
 }
+
+// CloseQuotaRequests forgets the requests, so that another can be filed.
+func (a *Account) CloseQuotaRequests() { a.locked(func() { a.requests = nil }) }

@@ -8,6 +8,7 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/service/cloudformation"
@@ -198,4 +199,14 @@ func updateStack(a *Account, c *call, s *Stack) (any, error) {
 func encode[T any](value T) string {
 	encoded, _ := json.Marshal(value)
 	return string(encoded)
+}
+
+// LastFailure is the reason of the latest failed event.
+func (s *Stack) LastFailure() string {
+	for _, event := range s.events {
+		if strings.HasSuffix(string(event.ResourceStatus), "_FAILED") {
+			return *event.ResourceStatusReason
+		}
+	}
+	return ""
 }

@@ -1,0 +1,157 @@
+package lab
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
+	asgtypes "github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
+	"github.com/aws/aws-sdk-go-v2/service/cloudformation"
+	cfntypes "github.com/aws/aws-sdk-go-v2/service/cloudformation/types"
+	"github.com/aws/aws-sdk-go-v2/service/ec2"
+	ec2types "github.com/aws/aws-sdk-go-v2/service/ec2/types"
+
+	"github.com/eksfix/eksfix/test/lab/cloud"
+)
+
+// ThisCluster is the tag by which a self-managed group belongs to the lab's cluster.
+var ThisCluster = map[string]string{"kubernetes.io/cluster/" + cloud.ClusterName: "owned"}
+
+// Park moves instances to Standby, as a person or a rollout would.
+func (l *Lab) Park(ctx context.Context, group string, decrement bool, ids ...string) error {
+	for batch := range slices.Chunk(ids, 20) {
+		input := &autoscaling.EnterStandbyInput{AutoScalingGroupName: &group, InstanceIds: batch, ShouldDecrementDesiredCapacity: &decrement}
+		if _, err := autoscaling.NewFromConfig(l.AWS.Config).EnterStandby(ctx, input); err != nil {
+			return err
+		}
+	}
+	return l.AwaitNodes(ctx)
+}
+
+// BeginRollout does what upgrade-manager's eager mode does first: with a new launch template in place, it tags a batch and parks it.
+func (l *Lab) BeginRollout(ctx context.Context, group string, batch ...string) error {
+	client := ec2.NewFromConfig(l.AWS.Config)
+	_, versionErr := client.CreateLaunchTemplateVersion(ctx, &ec2.CreateLaunchTemplateVersionInput{
+		LaunchTemplateName: &group, LaunchTemplateData: &ec2types.RequestLaunchTemplateData{ImageId: new("ami-0fedcba9876543210"), InstanceType: ec2types.InstanceTypeT3Medium},
+	})
+	_, groupErr := autoscaling.NewFromConfig(l.AWS.Config).UpdateAutoScalingGroup(ctx, &autoscaling.UpdateAutoScalingGroupInput{
+		AutoScalingGroupName: &group, LaunchTemplate: &asgtypes.LaunchTemplateSpecification{LaunchTemplateName: &group, Version: new("2")},
+	})
+	_, tagErr := client.CreateTags(ctx, &ec2.CreateTagsInput{Resources: batch, Tags: []ec2types.Tag{{Key: new("upgrademgr.keikoproj.io/state"), Value: new("in-progress")}}})
+	return cmp.Or(versionErr, groupErr, tagErr, l.Park(ctx, group, false, batch...))
+}
+
+// SetRollout makes or changes the group's RollingUpgrade. Its status is given as flow YAML.
+func (l *Lab) SetRollout(ctx context.Context, group, status string) error {
+	if err := l.AddKind("upgrademgr.keikoproj.io", "v1alpha1", "RollingUpgrade"); err != nil {
+		return err
+	}
+	return Eventually(ctx, func() error {
+		return l.Apply(fmt.Sprintf(`{apiVersion: upgrademgr.keikoproj.io/v1alpha1, kind: RollingUpgrade, metadata: {name: %[1]s, namespace: default}, spec: {asgName: %[1]s}, status: {%s}}`, group, status))
+	})
+}
+
+// AddKind installs a namespaced CRD that takes any content.
+func (l *Lab) AddKind(group, version, kind string) error {
+	return l.Apply(fmt.Sprintf(`apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: %[4]s.%[1]s}
+spec:
+  group: %[1]s
+  scope: Namespaced
+  names: {kind: %[3]s, plural: %[4]s}
+  versions: [{name: %[2]s, served: true, storage: true, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}]
+`, group, version, kind, strings.ToLower(kind)+"s"))
+}
+
+// Workload is the manifest of a Deployment. More of the pod's spec is given as flow YAML.
+func Workload(namespace, name string, replicas int, podSpec string) string {
+	return fmt.Sprintf(`apiVersion: apps/v1
+kind: Deployment
+metadata: {name: %[2]s, namespace: %[1]s}
+spec:
+  replicas: %[3]d
+  selector: {matchLabels: {app: %[2]s}}
+  template:
+    metadata: {labels: {app: %[2]s}}
+    spec: {containers: [{name: main, image: lab/ok}], %[4]s}
+`, namespace, name, replicas, podSpec)
+}
+
+// Standby is a rollout that parked an instance, and has since been retrying a batch that holds it.
+func Standby(ctx context.Context, l *Lab) error {
+	const group = "workers"
+	if err := cmp.Or(
+		l.AWS.AddGroup(ctx, cloud.GroupSpec{Name: group, Min: 1, Desired: 2, Max: 4, Tags: ThisCluster}), l.AwaitNodes(ctx),
+		l.Apply(Workload("default", "web", 2, "topologySpreadConstraints: [{maxSkew: 1, topologyKey: kubernetes.io/hostname, whenUnsatisfiable: DoNotSchedule, nodeTaintsPolicy: Honor, labelSelector: {matchLabels: {app: web}}}]")),
+		l.Apply(Workload("kube-system", "rolling-upgrade-controller", 1, "")), l.AwaitPods(ctx, "", 3, 0),
+	); err != nil {
+		return err
+	}
+	_, batch := l.AWS.Instances(group, asgtypes.LifecycleStateInService)
+	if err := cmp.Or(l.BeginRollout(ctx, group, batch[0]), l.SetRollout(ctx, group, "currentStatus: running")); err != nil {
+		return err
+	}
+	if err := l.Park(ctx, group, false, batch...); err == nil || !strings.Contains(err.Error(), "is not in InService") {
+		return errors.Join(errors.New("the mixed batch should have been refused"), err)
+	}
+	return nil
+}
+
+// EksctlStack names the stack that eksctl makes for a nodegroup.
+func EksctlStack(nodegroup string) string {
+	return "eksctl-" + cloud.ClusterName + "-nodegroup-" + nodegroup
+}
+
+// NodegroupTemplate is a JSON template with one nodegroup, given its properties.
+func NodegroupTemplate(properties string) string {
+	return `{"Resources": {"ManagedNodeGroup": {"Type": "AWS::EKS::Nodegroup", "Properties": {` + properties + `}}}}`
+}
+
+// AddNodegroupStack makes a stack for an existing nodegroup. With an eksctl version, it is tagged as eksctl's.
+func (l *Lab) AddNodegroupStack(stack, nodegroup, eksctlVersion, template string) {
+	tags := map[string]string{}
+	if eksctlVersion != "" {
+		tags["alpha.eksctl.io/cluster-name"], tags["alpha.eksctl.io/eksctl-version"] = cloud.ClusterName, eksctlVersion
+	}
+	l.AWS.AddStack(stack, tags, func(s *cloud.Stack) {
+		s.Template, s.Resources = template, []cloud.Resource{{Logical: "ManagedNodeGroup", Type: "AWS::EKS::Nodegroup", Physical: cloud.ClusterName + "/" + nodegroup}}
+	})
+}
+
+// UpdateStack sends a template, and returns an error if the stack rolls back.
+func (l *Lab) UpdateStack(ctx context.Context, stack, template string, tags ...cfntypes.Tag) error {
+	client := cloudformation.NewFromConfig(l.AWS.Config)
+	if _, err := client.UpdateStack(ctx, &cloudformation.UpdateStackInput{StackName: &stack, TemplateBody: &template, Tags: tags}); err != nil {
+		return err
+	}
+	var err error
+	l.AWS.ChangeStack(stack, func(s *cloud.Stack) {
+		if s.StackStatus != cfntypes.StackStatusUpdateComplete {
+			err = fmt.Errorf("stack %s is %s: %s", stack, s.StackStatus, s.LastFailure())
+		}
+	})
+	return err
+}
+
+// NodegroupStack is an old eksctl nodegroup, upgraded once in the console, whose stack then refused eksctl's upgrade.
+func NodegroupStack(ctx context.Context, l *Lab) error { return FailUpgrade(ctx, l, "workers") }
+
+// FailUpgrade stages NodegroupStack under another name.
+func FailUpgrade(ctx context.Context, l *Lab, name string) error {
+	if err := cmp.Or(l.AWS.AddNodegroup(ctx, cloud.GroupSpec{Name: name, Desired: 1, Max: 10, Version: "1.33"}), l.AwaitNodes(ctx)); err != nil {
+		return err
+	}
+	const sizes = `"ScalingConfig": {"DesiredSize": 1, "MaxSize": "10"}, `
+	l.AddNodegroupStack(EksctlStack(name), name, "0.14.0-rc.0", NodegroupTemplate(sizes+`"NodeRole": {"Fn::GetAtt": "NodeInstanceRole.Arn"}, "ReleaseVersion": "1.32.1-20250212"`))
+	err := l.UpdateStack(ctx, EksctlStack(name), NodegroupTemplate(sizes+`"NodeRole": {"Fn::GetAtt": ["NodeInstanceRole", "Arn"]}, "ReleaseVersion": "`+cloud.ReleaseOf(cloud.ClusterVersion)+`"`),
+		cfntypes.Tag{Key: new("alpha.eksctl.io/eksctl-version"), Value: new("0.26.0")})
+	if err == nil || !strings.Contains(err.Error(), "cannot be combined with other updates") {
+		return errors.Join(errors.New("the combined update should have been refused"), err)
+	}
+	return nil
+}
