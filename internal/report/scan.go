@@ -202,6 +202,9 @@ func (p *Page) choices(st *state.State, f checks.Finding, margin string, all boo
 		}
 		p.command(margin, p.good.Render(label), FixCommand(st, f, plan))
 		p.para(margin, "     ", p.faint, plan.Summary+"; "+reversibility(plan))
+		if len(plan.Refusals) > 0 {
+			p.para(margin, "     ", p.warn, "It is refused as things stand; --dry-run says why.")
+		}
 		label = " Or: "
 	}
 	switch {

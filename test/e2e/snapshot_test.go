@@ -96,7 +96,6 @@ func TestSnapshotFiles(t *testing.T) {
 	u.eksfix("snapshot", "/no/such/directory/x.json").exits(2).says("Cannot write")
 }
 
-// The examples were made by the format's first version, and must stay readable.
 func TestExampleSnapshots(t *testing.T) {
 	u := newUser(t).offline()
 	for name, root := range map[string]string{
