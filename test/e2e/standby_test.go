@@ -72,6 +72,7 @@ func TestStalledRollout(t *testing.T) {
 
 	u.anywhere("scan", "-o", "json").exits(0).finds("info " + id)
 	u.anywhere("fix", id, "--remedy=retire", "--yes", "--force").exits(4).says("is at work on the group")
+	u.anywhere("scan", stale).says("It is refused as things stand")
 	u.scan().exits(1).says("has stalled", "version 1 is outdated (now 2)", "replaced by a Ready node", "tagged in-progress").finds("error " + id)
 	u.snapshotAgrees()
 	u.fix(id, "--remedy=retire").exits(4).says("still owns the group", "kubectl delete rollingupgrade workers -n default")
