@@ -1,0 +1,95 @@
+package engine
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/eksfix/eksfix/internal/input"
+	"github.com/eksfix/eksfix/internal/journal"
+	"github.com/eksfix/eksfix/pkg/checks"
+	"github.com/eksfix/eksfix/pkg/remedies"
+	"github.com/eksfix/eksfix/pkg/state"
+)
+
+// keeps asserts that everything in the fixture survived being opened and encoded again. New fields are allowed.
+func keeps[T any](t *testing.T, path string, fixture []byte, opened T) {
+	t.Helper()
+	encoded, err := json.Marshal(opened)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var compare func(path string, old, now gjson.Result)
+	compare = func(path string, old, now gjson.Result) {
+		if old.IsObject() || old.IsArray() {
+			old.ForEach(func(key, value gjson.Result) bool {
+				compare(path+"."+key.String(), value, now.Get(gjson.Escape(key.String())))
+				return true
+			})
+		} else if old.Type != now.Type || old.String() != now.String() {
+			t.Errorf("%s was %s, and is now %q", path, old.Raw, now.Raw)
+		}
+	}
+	compare(path+": ", gjson.ParseBytes(fixture), gjson.ParseBytes(encoded))
+}
+
+func TestVersion1JournalsOpenWhole(t *testing.T) {
+	const dir = "testdata/journal-v1"
+	t.Setenv("EKSFIX_STATE_DIR", dir)
+	entries, damaged, err := journal.Open().List()
+	if err != nil || len(damaged) > 0 {
+		t.Fatal(err, damaged)
+	}
+	kinds := map[string]bool{}
+	for _, entry := range entries {
+		for i, step := range entry.Steps {
+			if step.Undo == nil {
+				continue
+			}
+			kinds[step.Undo.Kind] = true
+			undo, err := step.Undo.Load()
+			if err != nil {
+				t.Fatalf("%s: %v", entry.ID, err)
+			}
+			if entry.Steps[i].Undo, err = remedies.Save(undo); err != nil {
+				t.Fatalf("%s: %v", entry.ID, err)
+			}
+		}
+		path := filepath.Join(dir, "journal", entry.ID+".json")
+		fixture, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		keeps(t, path, fixture, entry)
+	}
+	if len(kinds) != 10 {
+		t.Errorf("version 1 has 10 kinds of undo step, and the fixtures gave %v", kinds)
+	}
+}
+
+func TestVersion1SnapshotsOpenWhole(t *testing.T) {
+	for name, finding := range map[string]string{
+		"no-capacity": "capacity", "crd-conflict": "ownership", "lambda-limit": "lambda-concurrency", "standby": "asg-standby", "nodegroup-stack": "nodegroup-stack",
+	} {
+		path := "testdata/snapshots-v1/" + name + ".json.gz"
+		fixture, err := input.Read(path, nil, 1<<20)
+		if err != nil {
+			t.Fatal(err)
+		}
+		snapshot, err := state.ReadSnapshot(fixture)
+		if err != nil {
+			t.Fatalf("%s: %v", path, err)
+		}
+		restored, inputs := &state.State{Scope: snapshot.Scope}, Inputs(checks.Builtin())
+		restored.Restore(snapshot, inputs...)
+		keeps(t, path, fixture, restored.Snapshot(inputs...))
+
+		report := FromSnapshot(snapshot, state.Options{StaleAfter: state.DefaultStaleAfter}, false).Scan(t.Context(), checks.Builtin(), state.Scope{})
+		if len(report.Findings) == 0 || report.Findings[0].Check != finding {
+			t.Errorf("%s: want %s first, got %q", path, finding, summarise(snapshot))
+		}
+	}
+}
