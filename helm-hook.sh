@@ -6,6 +6,8 @@ event=$1
 cd "$HELM_PLUGIN_DIR"
 version=$(sed -n 's/^version: *//p' plugin.yaml | tr -d '\r')
 releases=${EKSFIX_RELEASE_URL:-https://github.com/eksfix/eksfix/releases/download}/v$version
+# Helm runs "git clean" before the update hook, which empties bin/.
+spare=.git/kubectl-eksfix
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
@@ -18,6 +20,10 @@ fail() {
 		cd /
 		# A directory install is a link, and only the link goes.
 		rm -rf "$HELM_PLUGIN_DIR"
+	elif [ -f "$spare" ]; then
+		mkdir -p bin
+		ln -f "$spare" bin/kubectl-eksfix 2>/dev/null || cp "$spare" bin/kubectl-eksfix
+		say "kept the binary from before the update" >&2
 	fi
 	exit 1
 }
@@ -27,6 +33,9 @@ place() {
 	cp "$1" bin/.kubectl-eksfix.new
 	chmod 755 bin/.kubectl-eksfix.new
 	mv -f bin/.kubectl-eksfix.new bin/kubectl-eksfix
+	if [ -d .git ] && [ ! -L "$HELM_PLUGIN_DIR" ]; then
+		ln -f bin/kubectl-eksfix "$spare" 2>/dev/null || cp bin/kubectl-eksfix "$spare"
+	fi
 }
 
 is_this_version() { "$1" version 2>/dev/null | grep -qF "eksfix v$version "; }
