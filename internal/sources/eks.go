@@ -159,6 +159,7 @@ var FargateProfiles = &state.Source[[]FargateProfile]{
 			}
 			described := orZero(out.FargateProfile)
 			profile.Active = described.Status == ekstypes.FargateProfileStatusActive
+			profile.Created = aws.ToTime(described.CreatedAt).UTC()
 			for _, selector := range described.Selectors {
 				profile.Selectors = append(profile.Selectors, FargateSelector{aws.ToString(selector.Namespace), selector.Labels})
 			}
@@ -171,6 +172,7 @@ var FargateProfiles = &state.Source[[]FargateProfile]{
 type FargateProfile struct {
 	Name      string            `json:"name"`
 	Active    bool              `json:"active"`
+	Created   time.Time         `json:"created,omitzero"`
 	Selectors []FargateSelector `json:"selectors"`
 }
 

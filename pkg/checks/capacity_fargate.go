@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path"
 	"slices"
+	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -52,7 +53,28 @@ func (c *compute) fargateFindings(waiting []sources.Pod) (findings []Finding) {
 	return findings
 }
 
-func (c *compute) offFargate(namespace string, pods []sources.Pod) Finding {
+// onItsWay is true of a new pod that Fargate is starting, and of a CoreDNS pod whose replacement is on Fargate or about to be.
+func (c *compute) onItsWay(pod sources.Pod) bool {
+	if !pod.Demand.EC2Only {
+		return c.age(pod.Created) < schedulingGrace && slices.ContainsFunc(c.profiles, func(profile sources.FargateProfile) bool {
+			return profile.Name == c.profileOf(pod) && !pod.Created.Before(profile.Created.Truncate(time.Second))
+		})
+	}
+	pinned, err := sources.PinnedCoreDNS.Get(c.st)
+	return err == nil && pinned == "" && isCoreDNS(pod) && slices.ContainsFunc(c.pods, func(other sources.Pod) bool {
+		return isCoreDNS(other) && other.Owner != pod.Owner && !other.Created.Before(pod.Created)
+	})
+}
+
+func isCoreDNS(pod sources.Pod) bool {
+	return pod.Namespace == metav1.NamespaceSystem && pod.Labels["k8s-app"] == "kube-dns"
+}
+
+func (c *compute) offFargate(namespace string, waiting []sources.Pod) Finding {
+	pods := slices.DeleteFunc(slices.Clone(waiting), c.onItsWay)
+	if len(pods) == 0 {
+		return Finding{Subject: "fargate/" + namespace, Severity: Info, Summary: "Fargate is starting pods in " + namespace}
+	}
 	f := Finding{
 		Subject: "fargate/" + namespace, Severity: Error, Blocks: podLinks(pods),
 		Summary: fmt.Sprintf("Fargate will not run %s in %s", text.Count(len(pods), "pod"), namespace),
@@ -65,8 +87,8 @@ func (c *compute) offFargate(namespace string, pods []sources.Pod) Finding {
 	}
 	if pinned := where(pods, func(pod sources.Pod) bool { return pod.Demand.EC2Only }); len(pinned) > 0 {
 		f.Evidence = append(f.Evidence, fmt.Sprintf("The annotation %s: ec2 keeps %s off Fargate.", sources.ComputeTypeKey, text.Few(text.Strings(pinned))))
-		coreDNS := where(pinned, func(pod sources.Pod) bool { return pod.Labels["k8s-app"] == "kube-dns" && c.profileOf(pod) != "" })
-		if uid, _ := sources.PinnedCoreDNS.Get(c.st); uid != "" && namespace == metav1.NamespaceSystem && len(coreDNS) > 0 {
+		coreDNS := where(pinned, func(pod sources.Pod) bool { return isCoreDNS(pod) && c.profileOf(pod) != "" })
+		if uid, _ := sources.PinnedCoreDNS.Get(c.st); uid != "" && len(coreDNS) > 0 {
 			f.Remedies = []remedies.Plan{remedies.CoreDNSOnFargate(uid, coreDNS)}
 			f.Advice = append(f.Advice, "In CDK, use FargateCluster, or set coreDnsComputeType: CoreDnsComputeType.FARGATE.")
 		}

@@ -32,8 +32,8 @@ func (c *compute) planGrowth(f *Finding, waiting []sources.Pod) {
 	var growths []remedies.Growth
 	var arriving []string
 	for len(usable) > 0 {
-		best := slices.MinFunc(usable, func(a, b pool) int { return compareGrowths(growthOf(a, homeless), growthOf(b, homeless)) })
-		growth := growthOf(best, homeless)
+		best := slices.MinFunc(usable, func(a, b pool) int { return compareGrowths(c.growthOf(a, homeless), c.growthOf(b, homeless)) })
+		growth := c.growthOf(best, homeless)
 		if len(growth.Pods) == 0 {
 			break
 		}
@@ -99,10 +99,16 @@ func (c *compute) canGrow(f *Finding, p pool, waiting []sources.Pod) bool {
 	return true
 }
 
-func growthOf(p pool, pods []sources.Pod) remedies.Growth {
+func (c *compute) growthOf(p pool, pods []sources.Pod) remedies.Growth {
 	growth := remedies.Growth{Nodegroup: p.managed.Name, Group: p.group.Name, From: p.size, Machines: p.describeMachines(), Pods: where(pods, p.takes)}
-	growth.Add = int32(max(p.machine.Needed(growth.Pods)-p.incoming(), 0))
+	growth.Add = int32(max(p.machine.Needed(growth.Pods)-p.incoming()-len(where(p.nodes, c.stillJoining)), 0))
 	return growth
+}
+
+// stillJoining is true of a new node that the scheduler has yet to use. Its room must not be bought twice, whatever --stale-after says.
+func (c *compute) stillJoining(node sources.Node) bool {
+	return !node.Cordoned && c.age(node.Created) < joiningGrace &&
+		!slices.ContainsFunc(c.pods, func(pod sources.Pod) bool { return pod.Node == node.Name && !pod.Daemon() })
 }
 
 // compareGrowths prefers the pool that takes the most pods, then one that stays within its maximum, then the fewest nodes.

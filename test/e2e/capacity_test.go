@@ -250,3 +250,16 @@ func TestUnusableNodesAndUnrelatedFaults(t *testing.T) {
 		t.Fatal("undo should cordon the node again")
 	}
 }
+
+// A node registers some time before it takes pods, and a second fix in that time must not add another.
+func TestANodeThatIsStillJoiningIsNotBoughtTwice(t *testing.T) {
+	u := onEKS(t)
+	u.nodegroup(cloud.GroupSpec{Name: "workers", Desired: 1, Max: 4})
+	u.kubectl("taint", "nodes", "--all", "node.kubernetes.io/not-ready:NoSchedule")
+	u.workload("web", 1, "")
+	u.podsAre(0, 1)
+	u.lab.AWS.Calls()
+	u.scan("capacity").exits(0).says("Nodes are on their way").finds("info capacity/cluster")
+	u.fix("capacity").exits(0)
+	u.awsWritesAre()
+}
