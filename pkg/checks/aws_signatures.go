@@ -56,7 +56,7 @@ var suspendedSignatures = []Signature{{
 	Subjects: groupSubjects, Summary: "A group's Launch or Terminate process is suspended",
 }}
 
-var providerWords = []string{"custom resource", "Custom::", "lambda", "kubectl provider", "waitUntilFunctionActive"}
+var providerWords = []string{"custom resource", "Message returned", "Custom::", "lambda", "kubectl provider", "waitUntilFunctionActive"}
 
 func scanAccount(shell state.Shell, _ Subject) []string {
 	return []string{shell.Eksfix("", "scan", "lambda-concurrency", "--region", "REGION")}
@@ -69,7 +69,7 @@ var lambdaSignatures = []Signature{{
 	Phrases: []string{"TooManyRequestsException ... Rate Exceeded"}, Near: providerWords, Next: scanAccount,
 	Summary: "Lambda throttled CDK's provider: the account's concurrency is used up",
 }, {
-	Phrases: []string{"Waiter has timed out"}, Near: []string{"custom resource", "Custom::", "waitUntilFunctionActive"}, Strength: Symptom, Next: scanAccount,
+	Phrases: []string{"Waiter has timed out"}, Near: []string{"custom resource", "Message returned", "Custom::", "waitUntilFunctionActive"}, Strength: Symptom, Next: scanAccount,
 	Summary: "CDK's provider could not invoke its handler. That is usually Lambda throttling in a new account, though an inactive function gives the same message",
 }}
 
