@@ -12,6 +12,9 @@ import (
 	"github.com/eksfix/eksfix/pkg/remedies"
 )
 
+// UndoPlan names the plan that takes a change back. It is not itself journalled.
+const UndoPlan = "undo"
+
 // Undo takes one journal entry back: the one with that id, else the latest on
 // this cluster that is not yet undone.
 func (e *Engine) Undo(ctx context.Context, id string, consent Consent, operator Operator) (Result, error) {
@@ -26,7 +29,7 @@ func (e *Engine) Undo(ctx context.Context, id string, consent Consent, operator 
 	}
 
 	log := &undoLog{journal: e.Journal, entry: entry}
-	plan := remedies.Plan{Name: "undo", Summary: fmt.Sprintf("takes back %s, change %s", entry.Remedy, entry.ID)}
+	plan := remedies.Plan{Name: UndoPlan, Summary: fmt.Sprintf("takes back %s, change %s", entry.Remedy, entry.ID)}
 	for i, logged := range slices.Backward(entry.Steps) {
 		switch {
 		case logged.Undo == nil:

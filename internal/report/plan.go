@@ -18,7 +18,11 @@ func (p *Page) Plan(repair engine.Repair, cluster state.Cluster, shell state.She
 		p.details(finding, "  ")
 		p.line()
 	}
-	p.para("", p.strong.Render("Plan: "), p.strong, fmt.Sprintf("%s %s; %s", plan.Name, plan.Summary, reversibility(plan)))
+	title := plan.Name + " " + plan.Summary
+	if plan.Name != engine.UndoPlan {
+		title += "; " + reversibility(plan)
+	}
+	p.para("", p.strong.Render("Plan: "), p.strong, title)
 	p.para("  ", "On ", p.plain, destination(cluster))
 	for i, step := range plan.Steps {
 		number := fmt.Sprintf("%d. ", i+1)
@@ -62,7 +66,7 @@ func (p *Page) Result(r engine.Result, shell state.Shell) {
 		mark, verdict = p.good.Render("✓ "), "Nothing to do"
 	case engine.Fixed:
 		mark, verdict = p.good.Render("✓ "), "Fixed"
-		if r.Remedy == "undo" {
+		if r.Remedy == engine.UndoPlan {
 			verdict = "Undone"
 		}
 	case engine.Started:

@@ -103,7 +103,7 @@ func headline(r *engine.Report) string {
 }
 
 func tally(r *engine.Report) string {
-	line := text.Count(len(r.With(engine.StatusOK)), "check") + " passed."
+	line := fmt.Sprintf("%d of %s passed.", len(r.With(engine.StatusOK)), text.Count(len(r.Checks), "check"))
 	if r.Ignored > 0 {
 		line += fmt.Sprintf(" %s ignored.", text.Count(r.Ignored, "finding"))
 	}
