@@ -2,6 +2,7 @@ package sources
 
 import (
 	"context"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -39,7 +40,7 @@ type History struct {
 	// LastLaunch is the latest attempt, and Failure is why it failed, if it did.
 	LastLaunch time.Time `json:"lastLaunch,omitzero"`
 	Failure    string    `json:"failure,omitempty"`
-	// Launched are the times of the launches whose instances are still in service, newest first.
+	// Launched says when each instance in service was launched or came back from Standby, newest first.
 	Launched []time.Time `json:"launched,omitempty"`
 	// Parked says, by instance, how it last entered Standby.
 	Parked map[string]Parking `json:"parked,omitempty"`
@@ -64,20 +65,24 @@ func unsettledGroups(st *state.State) []Group {
 	})
 }
 
-var toStandby = regexp.MustCompile(`(?i)^Moving EC2 instance to Standby: (i-\w+)`)
+var (
+	toStandby = regexp.MustCompile(`(?i)^Moving EC2 instance to Standby: (i-\w+)`)
+	toService = regexp.MustCompile(`(?i)^(?:Launching a new EC2 instance|Moving EC2 instance out of Standby): (i-\w+)`)
+)
 
 // ReadHistory reads one group's activities afresh.
 func ReadHistory(ctx context.Context, access *state.AWS, group Group) (History, error) {
 	pages := autoscaling.NewDescribeScalingActivitiesPaginator(autoscaling.NewFromConfig(access.Config), &autoscaling.DescribeScalingActivitiesInput{AutoScalingGroupName: &group.Name})
 	activities, err := awsapi.All(ctx, pages, func(page *autoscaling.DescribeScalingActivitiesOutput) []asgtypes.Activity { return page.Activities })
 	history, serving := History{Parked: map[string]Parking{}}, InstanceIDs(group.Serving())
+	arrived := map[string]time.Time{}
 	for _, activity := range activities {
 		at, description := aws.ToTime(activity.StartTime).UTC(), aws.ToString(activity.Description)
 		if match := toStandby.FindStringSubmatch(description); match != nil && at.After(history.Parked[match[1]].At) {
 			history.Parked[match[1]] = Parking{at, strings.Contains(aws.ToString(activity.Cause), "shrinking the capacity")}
 		}
-		if id, launched := strings.CutPrefix(description, "Launching a new EC2 instance: "); launched && slices.Contains(serving, id) {
-			history.Launched = append(history.Launched, at)
+		if match := toService.FindStringSubmatch(description); match != nil && slices.Contains(serving, match[1]) && at.After(arrived[match[1]]) {
+			arrived[match[1]] = at
 		}
 		if strings.HasPrefix(description, "Launching") && at.After(history.LastLaunch) {
 			history.LastLaunch, history.Failure = at, ""
@@ -86,7 +91,7 @@ func ReadHistory(ctx context.Context, access *state.AWS, group Group) (History, 
 			}
 		}
 	}
-	slices.SortFunc(history.Launched, func(a, b time.Time) int { return b.Compare(a) })
+	history.Launched = slices.SortedFunc(maps.Values(arrived), func(a, b time.Time) int { return b.Compare(a) })
 	return history, err
 }
 

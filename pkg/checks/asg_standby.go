@@ -87,7 +87,7 @@ func (s *standby) deliberate(p remedies.Parked) bool {
 	return !p.Gone() && (!known || parking.Decremented)
 }
 
-// replaced lists those in whose place an instance was launched, once the group has all its nodes Ready.
+// replaced lists those in whose place an instance entered service, once the group has all its nodes Ready.
 // A full group is no proof: its size may have been lowered since.
 func (s *standby) replaced() (replaced []remedies.Parked) {
 	if s.unready > 0 || s.unread != nil {
