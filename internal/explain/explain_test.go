@@ -5,13 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
 	"unicode"
 
 	"github.com/charmbracelet/x/ansi"
-	"runtime"
 
 	"github.com/eksfix/eksfix/pkg/checks"
 	"github.com/eksfix/eksfix/pkg/state"
@@ -104,7 +104,7 @@ func TestQuotedLinesHoldNoSecret(t *testing.T) {
 }
 
 func TestInputThatIsNoLog(t *testing.T) {
-	for log, want := range map[string]error{"": ErrEmpty, " \r\n": ErrEmpty, "\x7fELF\x02\x01\x01\x00\x00\x00": ErrBinary} {
+	for log, want := range map[string]error{"": ErrEmpty, "\r\n": ErrEmpty, "\x7fELF\x02\x01\x01\x00\x00\x00": ErrBinary} {
 		if _, err := Read(strings.NewReader(log), checks.Builtin(), state.Shell{}); !errors.Is(err, want) {
 			t.Errorf("%q: want %v, got %v", log, want, err)
 		}

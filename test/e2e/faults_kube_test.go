@@ -119,7 +119,7 @@ func TestFaultsInClusterRepairs(t *testing.T) {
 		u.budget("web", "maxUnavailable: 0, selector: {matchLabels: {app: web}}")
 	})
 	byID("webhook/MutatingWebhookConfiguration/lb", "fail-open", u.fields("/apis/admissionregistration.k8s.io/v1/mutatingwebhookconfigurations/lb", "webhooks"), func() {
-		u.webhook("lb", "services", "service: {name: lb, namespace: $NS}", "Fail")
+		u.webhook("services", "service: {name: lb, namespace: $NS}", "Fail")
 	})
 	// The role leaves out patching the held kind, as its notes say.
 	u.apply("{apiVersion: rbac.authorization.k8s.io/v1, kind: Role, metadata: {name: widgets, namespace: $NS}, rules: [{apiGroups: [example.com], resources: [widgets], verbs: [patch]}]}")

@@ -27,7 +27,7 @@ var hostArchive = sync.OnceValues(func() (string, error) {
 // newcomer is the same user in an empty home, without eksfix, Go or any release to download.
 func (u *user) newcomer() (_ *user, home string) {
 	home = u.TempDir()
-	return u.with("HOME="+home, "HELM_DATA_HOME="+home, "HELM_PLUGINS=", "EKSFIX_RELEASE_URL=http://127.0.0.1:0", "KREW_NO_UPGRADE_CHECK=1",
+	return u.with("HOME="+home, "HELM_DATA_HOME="+home, "HELM_PLUGINS="+filepath.Join(home, "plugins"), "EKSFIX_RELEASE_URL=http://127.0.0.1:0", "KREW_NO_UPGRADE_CHECK=1",
 		"PATH="+strings.Join([]string{filepath.Join(home, ".krew", "bin"), filepath.Dir(lab.Kubectl()), "/usr/bin", "/bin"}, ":")), home
 }
 

@@ -64,7 +64,7 @@ func TestReadPermissionsAreEnough(t *testing.T) {
 	u.lab.AWS.SetAddon("vpc-cni", ekstypes.AddonStatusUpdateFailed)
 	u.lab.AWS.AddUpdate("vpc-cni", "v2", ekstypes.ErrorDetail{ErrorCode: ekstypes.ErrorCodeUnknown})
 	u.service("lb")
-	u.webhook("lb", "services", "service: {name: lb, namespace: $NS}", "Fail")
+	u.webhook("services", "service: {name: lb, namespace: $NS}", "Fail")
 
 	// Without the two checks that need the rule for *, every other rule has to be right.
 	narrow := without(gjsonStrings(u.anywhere("checks", "-o", "json").stdout, "checks.#.id"), []string{"ownership", "terminating"})

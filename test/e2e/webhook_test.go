@@ -27,21 +27,21 @@ func (u *user) service(name string) {
 }
 
 // webhook guards the creation of some resources in the user's namespace.
-func (u *user) webhook(name, resources, clientConfig, policy string) {
+func (u *user) webhook(resources, clientConfig, policy string) {
 	u.Helper()
 	u.apply(fmt.Sprintf(`apiVersion: admissionregistration.k8s.io/v1
 kind: MutatingWebhookConfiguration
-metadata: {name: %[1]s}
+metadata: {name: lb}
 webhooks:
-- name: %[1]s.example.com
+- name: lb.example.com
   admissionReviewVersions: [v1]
   sideEffects: None
   timeoutSeconds: 1
-  failurePolicy: %[4]s
-  clientConfig: {%[3]s}
+  failurePolicy: %[3]s
+  clientConfig: {%[2]s}
   namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: $NS}}
-  rules: [{operations: [CREATE], apiGroups: [""], apiVersions: [v1], resources: [%[2]s]}]
-`, name, resources, clientConfig, policy))
+  rules: [{operations: [CREATE], apiGroups: [""], apiVersions: [v1], resources: [%[1]s]}]
+`, resources, clientConfig, policy))
 }
 
 // creationFails waits for the API server to act on a change of its webhooks.
@@ -69,9 +69,9 @@ func TestWebhook(t *testing.T) {
 	u := onEKS(t)
 	const id, service = "webhook/MutatingWebhookConfiguration/lb", "service: {name: lb, namespace: $NS}"
 	u.nodegroup(cloud.GroupSpec{Name: "workers", Max: 2})
-	u.webhook("lb", "configmaps", service, "Ignore")
+	u.webhook("configmaps", service, "Ignore")
 	u.scan().exits(0).finds()
-	u.webhook("lb", "configmaps", service, "Fail")
+	u.webhook("configmaps", service, "Fail")
 	u.scan().exits(1).says("does not exist").finds("error " + id)
 
 	u.service("lb")
@@ -91,15 +91,15 @@ func TestWebhook(t *testing.T) {
 	u.creationFails(false)
 	u.must(web.Deploy("replicas=0"))
 	u.anywhere("undo", "--yes").exits(0)
-	u.webhook("lb", "configmaps, pods", service, "Fail")
+	u.webhook("configmaps, pods", service, "Fail")
 	u.scan("webhook").exits(1).says("blocks its own pods")
 
 	u.fix("capacity").exits(0).results("scale-up fixed")
-	u.webhook("lb", "configmaps", service+", "+bundleExpiring(u, time.Now().Add(time.Hour)), "Fail")
+	u.webhook("configmaps", service+", "+bundleExpiring(u, time.Now().Add(time.Hour)), "Fail")
 	u.eventually(func() error { return lab.Run(u.command(binary, "scan", stale, "--fail-on=warning")) })
-	u.webhook("lb", "configmaps", service+", "+bundleExpiring(u, time.Now().Add(-72*time.Hour)), "Fail")
+	u.webhook("configmaps", service+", "+bundleExpiring(u, time.Now().Add(-72*time.Hour)), "Fail")
 	u.scan().exits(1).says("expired 3d ago").finds("error " + id)
-	u.webhook("lb", "configmaps", service+", caBundle: Cg==", "Fail")
+	u.webhook("configmaps", service+", caBundle: Cg==", "Fail")
 	u.scan().exits(1).says("holds no certificate")
 	u.kubectl("delete", "mutatingwebhookconfiguration", "lb")
 
