@@ -134,7 +134,7 @@ func fetchInstanceTypes(ctx context.Context, access *state.AWS, st *state.State)
 	}
 	types := map[string]InstanceType{}
 	for batch := range slices.Chunk(slices.Sorted(maps.Keys(wanted)), 100) {
-		pages := ec2.NewDescribeInstanceTypesPaginator(ec2.NewFromConfig(access.Config), &ec2.DescribeInstanceTypesInput{InstanceTypes: batch})
+		pages := ec2.NewDescribeInstanceTypesPaginator(awsapi.EC2{Config: access.Config}, &ec2.DescribeInstanceTypesInput{InstanceTypes: batch})
 		infos, err := awsapi.All(ctx, pages, func(page *ec2.DescribeInstanceTypesOutput) []ec2types.InstanceTypeInfo { return page.InstanceTypes })
 		if err != nil {
 			return nil, err
@@ -180,7 +180,7 @@ var FreeAddresses = &state.Source[map[string]int32]{
 		for batch := range slices.Chunk(slices.Compact(slices.Sorted(slices.Values(ids))), 200) {
 			// A filter, unlike a list of ids, does not fail on a subnet that was deleted.
 			input := &ec2.DescribeSubnetsInput{Filters: []ec2types.Filter{{Name: new("subnet-id"), Values: batch}}}
-			subnets, err := awsapi.All(ctx, ec2.NewDescribeSubnetsPaginator(ec2.NewFromConfig(access.Config), input),
+			subnets, err := awsapi.All(ctx, ec2.NewDescribeSubnetsPaginator(awsapi.EC2{Config: access.Config}, input),
 				func(page *ec2.DescribeSubnetsOutput) []ec2types.Subnet { return page.Subnets })
 			if err != nil {
 				return nil, err

@@ -71,7 +71,7 @@ func DescribeMachines(ctx context.Context, access *state.AWS, ids []string) (map
 	for batch := range slices.Chunk(ids, 200) {
 		// A filter, unlike a list of ids, does not fail on an instance that is gone.
 		input := &ec2.DescribeInstancesInput{Filters: []ec2types.Filter{{Name: new("instance-id"), Values: batch}}}
-		reservations, err := awsapi.All(ctx, ec2.NewDescribeInstancesPaginator(ec2.NewFromConfig(access.Config), input),
+		reservations, err := awsapi.All(ctx, ec2.NewDescribeInstancesPaginator(awsapi.EC2{Config: access.Config}, input),
 			func(page *ec2.DescribeInstancesOutput) []ec2types.Reservation { return page.Reservations })
 		if err != nil {
 			return nil, err
