@@ -7,13 +7,17 @@ package helmrecord
 
 import (
 	"bytes"
-	"compress/gzip"
 	"encoding/base64"
+	"encoding/binary"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"sync"
 
+	jsonv2 "github.com/go-json-experiment/json"
+	jsonv1 "github.com/go-json-experiment/json/v1"
+	"github.com/klauspost/compress/gzip"
 	"github.com/tidwall/sjson"
 	"helm.sh/helm/v3/pkg/release"
 	helmtime "helm.sh/helm/v3/pkg/time"
@@ -53,6 +57,11 @@ type Info struct {
 	Deleted      helmtime.Time  `json:"deleted"`
 }
 
+// asHelmReads is encoding/json's behaviour, without its extra pass over the input.
+var asHelmReads = jsonv2.JoinOptions(jsonv1.DefaultOptionsV1(), jsonv1.ReportErrorsWithLegacySemantics(false))
+
+var gzipReaders = sync.Pool{New: func() any { return new(gzip.Reader) }}
+
 // Decode reads a payload: base64 of JSON, usually gzipped.
 func Decode(payload []byte) (*Record, error) {
 	document, err := inflate(payload)
@@ -61,7 +70,7 @@ func Decode(payload []byte) (*Record, error) {
 	}
 	var record Record
 	// The decoder's own message can quote the record, values included.
-	if json.Unmarshal(document, &record) != nil {
+	if jsonv2.Unmarshal(document, &record, asHelmReads) != nil {
 		return nil, errors.New("its content is not a release in JSON")
 	}
 	if record.Info == nil || record.Info.Status == "" {
@@ -122,18 +131,21 @@ func inflate(payload []byte) ([]byte, error) {
 		return raw, nil
 	}
 	damaged := errors.New("its gzip stream is damaged")
-	reader, err := gzip.NewReader(bytes.NewReader(raw))
-	if err != nil {
+	reader, _ := gzipReaders.Get().(*gzip.Reader)
+	defer gzipReaders.Put(reader)
+	if reader.Reset(bytes.NewReader(raw)) != nil {
 		return nil, damaged
 	}
-	document, err := io.ReadAll(io.LimitReader(reader, MaxInflated+1))
-	switch {
+	// The stream ends with its inflated size, which a damaged one may overstate.
+	var document bytes.Buffer
+	document.Grow(int(min(binary.LittleEndian.Uint32(raw[len(raw)-4:]), 8*MaxStored)) + bytes.MinRead)
+	switch size, err := document.ReadFrom(io.LimitReader(reader, MaxInflated+1)); {
 	case err != nil:
 		return nil, damaged
-	case len(document) > MaxInflated:
+	case size > MaxInflated:
 		return nil, ErrTooLarge
 	}
-	return document, nil
+	return document.Bytes(), nil
 }
 
 func deflate(document []byte) ([]byte, error) {

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"reflect"
 	"strings"
 	"testing"
 
@@ -58,8 +59,14 @@ func TestEditChangesNothingElse(t *testing.T) {
 
 func FuzzDecode(f *testing.F) {
 	f.Add(`{"info":{"status":"pending-install","deleted":""},"hooks":[{"last_run":{}}]}`)
+	f.Add(`{"INFO":{"status":"deployed"},"info":{"Status":"failed"},"manifest":"\ud800\n","config":{"a":1,"a":2},"applymethod":"ssa"}`)
 	f.Fuzz(func(t *testing.T, document string) {
-		if _, err := Decode(plain(document)); err != nil {
+		got, err := Decode(plain(document))
+		var want Record
+		if helmErr := json.Unmarshal([]byte(document), &want); helmErr == nil && want.Info != nil && want.Info.Status != "" && !reflect.DeepEqual(got, &want) {
+			t.Fatalf("encoding/json reads %+v, and Decode %+v (%v)", want, got, err)
+		}
+		if err != nil {
 			return
 		}
 		edited, err := Edit{Status: release.StatusFailed}.Apply(plain(document))

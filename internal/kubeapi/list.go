@@ -2,6 +2,7 @@
 package kubeapi
 
 import (
+	"cmp"
 	"context"
 
 	"golang.org/x/sync/errgroup"
@@ -10,7 +11,7 @@ import (
 )
 
 const (
-	pageSize    = 2000
+	pageSize    = 1000
 	maxRestarts = 2
 	maxInFlight = 32
 )
@@ -21,7 +22,7 @@ func List[Page metav1.ListInterface, T any](ctx context.Context, options metav1.
 	list func(context.Context, metav1.ListOptions) (Page, error), trim func(Page) []T,
 ) ([]T, error) {
 	var all []T
-	options.Limit = pageSize
+	options.Limit = cmp.Or(options.Limit, pageSize)
 	for restarts := 0; ; {
 		page, err := list(ctx, options)
 		if apierrors.IsResourceExpired(err) && restarts < maxRestarts {

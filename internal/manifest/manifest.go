@@ -21,7 +21,7 @@ type Entry struct {
 	state.Object
 	// Kept means that uninstall leaves the object alone.
 	Kept bool `json:"kept,omitempty"`
-	// Labels are the object's own, as a selector. Only a preflight needs them.
+	// Labels are the object's own, as a selector. Only ReadRendered is sure to give them.
 	Labels string `json:"-"`
 	// PodSelector finds the pods of a workload.
 	PodSelector string `json:"podSelector,omitempty"`
@@ -44,11 +44,38 @@ type document struct {
 
 // Parse lists a manifest's objects in order, with List kinds flattened.
 func Parse(manifest string) ([]Entry, error) {
-	var entries []Entry
-	err := eachDocument(manifest, func(doc document, _ []byte) {
-		entries = append(entries, doc.entry())
+	return list(manifest, func(object state.Object, source string) bool {
+		return object.Group == "apps" || object.Group == "batch" || strings.Contains(source, KeepAnnotation)
 	})
-	return entries, err
+}
+
+// ParseForDeletion is Parse for a revision whose pods do not matter: PodSelector may be missing.
+func ParseForDeletion(manifest string) ([]Entry, error) {
+	return list(manifest, func(object state.Object, source string) bool {
+		return object.Kind == "StatefulSet" || strings.Contains(source, KeepAnnotation)
+	})
+}
+
+// Identities lists a manifest's objects as Parse does, without their details.
+func Identities(manifest string) ([]state.Object, error) {
+	entries, err := list(manifest, func(state.Object, string) bool { return false })
+	objects := make([]state.Object, len(entries))
+	for i, entry := range entries {
+		objects[i] = entry.Object
+	}
+	return objects, err
+}
+
+// list parses only the documents that cannot be skimmed, and those with details that are wanted.
+func list(manifest string, hasDetails func(object state.Object, source string) bool) (entries []Entry, err error) {
+	for source := range split(manifest) {
+		if object, plain := skim(source); plain && !hasDetails(object, source) {
+			entries = append(entries, Entry{Object: object})
+		} else if err := eachDocument(source, func(doc document, _ []byte) { entries = append(entries, doc.entry()) }); err != nil {
+			return entries, err
+		}
+	}
+	return entries, nil
 }
 
 // eachDocument hides the parser's message, which can quote a secret.
@@ -116,7 +143,7 @@ func (d document) entry() Entry {
 				entry.PodSelector = selector.String()
 			}
 		}
-		entry.DeletesClaims = spec.Retention.WhenDeleted == "Delete"
+		entry.DeletesClaims = kind.Kind == "StatefulSet" && spec.Retention.WhenDeleted == "Delete"
 	}
 	return entry
 }

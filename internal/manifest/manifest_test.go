@@ -20,7 +20,16 @@ var awkward = []string{
 	"apiVersion: v1\nkind: ConfigMap\nbase: &base {namespace: shop}\nmetadata:\n  <<: *base\n  name: web\n",
 	"apiVersion: v1\nkind: List\nmetadata:\n  name: all\nitems:\n- {apiVersion: v1, kind: Secret, metadata: {name: a}}\n- {apiVersion: v1, kind: ConfigMap, metadata: {name: web}}\n",
 	`{"apiVersion": "apps/v1", "kind": "Deployment", "metadata": {"name": "web"}}`,
+	configMap + "  annotations:\n    helm.sh/resource-policy: keep\n",
+	configMap + "  annotations:\n    \"helm.sh/resource\\x2dpolicy\": keep\n",
+	"apiVersion: apps/v1\nkind: StatefulSet\nmetadata:\n  name: db\nspec:\n  selector: {matchLabels: {app: db}}\n  persistentVolumeClaimRetentionPolicy: {whenDeleted: Delete}\n",
 	strings.ReplaceAll(configMap, "\n", "\r\n"),
+}
+
+// parseAll takes no shortcut.
+func parseAll(manifest string) (entries []Entry, err error) {
+	err = eachDocument(manifest, func(doc document, _ []byte) { entries = append(entries, doc.entry()) })
+	return entries, err
 }
 
 func objectsOf(entries []Entry) (objects []state.Object) {
@@ -35,11 +44,21 @@ func FuzzIdentitiesAgreeWithTheParser(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, manifest string) {
-		entries, err := Parse(manifest)
-		skimmed, skimErr := Identities(manifest)
+		entries, err := parseAll(manifest)
 		// Helm stores no document without a kind.
-		if err == nil && len(entries) == len(slices.Collect(split(manifest))) && (skimErr != nil || !slices.Equal(skimmed, objectsOf(entries))) {
-			t.Fatalf("the parser found %v, the skimmer %v (%v)", entries, skimmed, skimErr)
+		if err != nil || len(entries) != len(slices.Collect(split(manifest))) {
+			return
+		}
+		if skimmed, err := Identities(manifest); err != nil || !slices.Equal(skimmed, objectsOf(entries)) {
+			t.Fatalf("the parser found %v, the skimmer %v (%v)", entries, skimmed, err)
+		}
+		parsed, _ := Parse(manifest)
+		forDeletion, _ := ParseForDeletion(manifest)
+		for i, want := range entries {
+			parsed[i].Labels, forDeletion[i].Labels, forDeletion[i].PodSelector = want.Labels, want.Labels, want.PodSelector
+			if parsed[i] != want || forDeletion[i] != want {
+				t.Fatalf("want %+v, got %+v and %+v", want, parsed[i], forDeletion[i])
+			}
 		}
 	})
 }
@@ -55,7 +74,7 @@ func FuzzRewriteTouchesOnlyWhatItIsAskedTo(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, manifest string) {
-		entries, err := Parse(manifest)
+		entries, err := parseAll(manifest)
 		if err != nil || slices.ContainsFunc(entries, func(e Entry) bool { return e.Version == "" }) {
 			return
 		}

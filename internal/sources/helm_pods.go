@@ -8,7 +8,6 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/eksfix/eksfix/internal/kubeapi"
 	"github.com/eksfix/eksfix/internal/manifest"
@@ -42,7 +41,7 @@ type ReleasePod struct {
 	Succeeded time.Time `json:"succeeded,omitzero"`
 }
 
-func releasePods(ctx context.Context, kube *state.Kube, revision Revision) (pods []ReleasePod, unread string) {
+func (f *podFinder) releasePods(ctx context.Context, revision Revision) (pods []ReleasePod, unread string) {
 	type query struct {
 		manifest.Entry
 		hook string
@@ -63,18 +62,16 @@ func releasePods(ctx context.Context, kube *state.Kube, revision Revision) (pods
 		err  error
 	}
 	for _, a := range kubeapi.Each(queries, func(q query) (a answer) {
-		options := metav1.ListOptions{LabelSelector: q.PodSelector}
-		if q.PodSelector == "" {
-			options.FieldSelector = "metadata.name=" + q.Name
-		}
-		a.pods, a.err = kubeapi.List(ctx, options, kube.Typed.CoreV1().Pods(cmp.Or(q.Namespace, revision.Namespace)).List, func(page *corev1.PodList) (kept []ReleasePod) {
-			for i := range page.Items {
-				if pod := describePod(&page.Items[i], q.hook); pod.Hook != "" || pod.Fault != "" {
-					kept = append(kept, pod)
-				}
+		var found []ReleasePod
+		found, a.err = f.podsOf(ctx, cmp.Or(q.Namespace, revision.Namespace), q.Entry)
+		for _, pod := range found {
+			if pod.Hook = q.hook; pod.Hook != "" && pod.Fault == NotReady {
+				pod.Fault, pod.Detail = "", ""
 			}
-			return kept
-		})
+			if pod.Hook != "" || pod.Fault != "" {
+				a.pods = append(a.pods, pod)
+			}
+		}
 		return a
 	}) {
 		if pods = append(pods, a.pods...); a.err != nil {
@@ -94,8 +91,8 @@ func MakesPods(entry manifest.Entry) bool {
 	return entry.PodSelector != "" || entry.Group == "" && entry.Kind == "Pod"
 }
 
-func describePod(pod *corev1.Pod, hook string) ReleasePod {
-	described := ReleasePod{Namespace: pod.Namespace, Name: pod.Name, Hook: hook}
+func describePod(pod *corev1.Pod) ReleasePod {
+	described := ReleasePod{Namespace: pod.Namespace, Name: pod.Name}
 	if pod.DeletionTimestamp != nil {
 		return described
 	}
@@ -114,7 +111,7 @@ func describePod(pod *corev1.Pod, hook string) ReleasePod {
 		described.Running = anyRunning && described.Fault == ""
 	default:
 	}
-	if ready := condition(pod, corev1.PodReady); hook == "" && described.Fault == "" && described.Running && ready.Status == corev1.ConditionFalse {
+	if ready := condition(pod, corev1.PodReady); described.Fault == "" && described.Running && ready.Status == corev1.ConditionFalse {
 		described.Fault, described.Detail = NotReady, text.Redact(ready.Message)
 	}
 	return described

@@ -3,6 +3,7 @@ package sources
 import (
 	"context"
 	"errors"
+	"regexp"
 	"runtime"
 	"slices"
 	"time"
@@ -119,12 +120,16 @@ func (r revisionReader) addDetail(revision *Revision, record *helmrecord.Record)
 	if revision.Status == release.StatusUninstalling && record.Info.Deleted.After(record.Info.LastDeployed) {
 		revision.Started = record.Info.Deleted.Time
 	}
-	revision.Objects = r.parse(revision, record.Manifest)
+	parse := manifest.ParseForDeletion
+	if troubled(revision.Status) {
+		parse = manifest.Parse
+	}
+	revision.Objects = r.parse(revision, record.Manifest, parse)
 	for _, stored := range record.Hooks {
 		if slices.Equal(stored.Events, []release.HookEvent{release.HookTest}) {
 			continue
 		}
-		for _, entry := range r.parse(revision, stored.Manifest) {
+		for _, entry := range r.parse(revision, stored.Manifest, manifest.Parse) {
 			hook := Hook{
 				Entry: entry, Events: stored.Events,
 				Replaced: len(stored.DeletePolicies) == 0 || slices.Contains(stored.DeletePolicies, release.HookBeforeHookCreation),
@@ -141,8 +146,8 @@ func (r revisionReader) addDetail(revision *Revision, record *helmrecord.Record)
 	}
 }
 
-func (r revisionReader) parse(revision *Revision, source string) []manifest.Entry {
-	entries, err := manifest.Parse(source)
+func (r revisionReader) parse(revision *Revision, source string, parse func(string) ([]manifest.Entry, error)) []manifest.Entry {
+	entries, err := parse(source)
 	if err != nil {
 		revision.ManifestError = err.Error()
 	}
@@ -152,7 +157,14 @@ func (r revisionReader) parse(revision *Revision, source string) []manifest.Entr
 	return entries
 }
 
+// Helm's own fixed wording holds no secret, so the manifest need not be searched for any.
+var fixedWording = regexp.MustCompile(`^(Initial install underway|Preparing upgrade|Rollback to \d+|Deletion in progress \(or silently failed\)|` +
+	`(Release|Upgrade|Rollback) "[a-z0-9.-]+" failed: (context deadline exceeded|context canceled|timed out waiting for the condition))$`)
+
 func redactDescription(revision *Revision, record *helmrecord.Record) string {
+	if fixedWording.MatchString(record.Info.Description) {
+		return record.Info.Description
+	}
 	redactor := text.Redactor{Names: []string{revision.Release, revision.Namespace}, Secrets: SecretsOf(record)}
 	for _, entry := range revision.Objects {
 		redactor.Names = append(redactor.Names, entry.Name)

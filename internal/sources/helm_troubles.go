@@ -52,13 +52,13 @@ func fetchHelmTroubles(ctx context.Context, clients state.Clients, st *state.Sta
 	}
 	// Without discovery every object counts as unknown, which plans treat with care.
 	served, _ := APIs.Get(st)
-	inspector := newTroubleInspector(ctx, kube, served, st.Options)
 
 	suspects := slices.DeleteFunc(slices.Clone(HelmIndex.Value(st)), func(r Release) bool {
 		latest := r.Latest()
 		settled := latest.Label == release.StatusDeployed || latest.Label == release.StatusUninstalled
 		return settled && !latest.Touched && st.Scope.Release == ""
 	})
+	inspector := newTroubleInspector(ctx, kube, served, st.Options, suspects...)
 	var troubles []Trouble
 	for _, trouble := range kubeapi.Each(suspects, func(r Release) *Trouble { return inspector.inspect(ctx, r) }) {
 		if trouble != nil {
@@ -72,10 +72,11 @@ type troubleInspector struct {
 	revisionReader
 	options state.Options
 	holders *holderFinder
+	pods    *podFinder
 }
 
-func newTroubleInspector(ctx context.Context, kube *state.Kube, served Served, options state.Options) troubleInspector {
-	return troubleInspector{revisionReader{kube, served}, options, newHolderFinder(ctx, kube, served)}
+func newTroubleInspector(ctx context.Context, kube *state.Kube, served Served, options state.Options, expected ...Release) troubleInspector {
+	return troubleInspector{revisionReader{kube, served}, options, newHolderFinder(ctx, kube, served), newPodFinder(ctx, kube, expected)}
 }
 
 func troubled(status release.Status) bool { return Locked(status) || status == release.StatusFailed }
@@ -97,7 +98,7 @@ func (in troubleInspector) inspect(ctx context.Context, r Release) *Trouble {
 	}
 	in.readEarlier(ctx, t)
 	t.Live = LookUp(ctx, in.kube, in.served, in.objectsInQuestion(t))
-	t.Pods, t.PodsUnread = releasePods(ctx, in.kube, t.Current)
+	t.Pods, t.PodsUnread = in.pods.releasePods(ctx, t.Current)
 	if Locked(t.Current.Status) {
 		t.Holders = in.holders.find(ctx, t.ReleaseName)
 	}

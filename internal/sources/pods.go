@@ -19,6 +19,9 @@ import (
 // ComputeTypeKey is the node label, and the pod annotation, that tells EC2 from Fargate.
 const ComputeTypeKey = "eks.amazonaws.com/compute-type"
 
+// podsPerPage bounds the memory that whole pods take before they are trimmed.
+const podsPerPage = 500
+
 // Pods lists every pod that has not finished, in all namespaces.
 var Pods = &state.Source[[]Pod]{
 	Name:        "pods",
@@ -109,7 +112,7 @@ func ListPods(ctx context.Context, kube *state.Kube, fields string) ([]Pod, erro
 }
 
 func listPods(ctx context.Context, kube *state.Kube, namespace, fields string) ([]Pod, error) {
-	options := metav1.ListOptions{FieldSelector: strings.TrimSuffix("status.phase!=Succeeded,status.phase!=Failed,"+fields, ",")}
+	options := metav1.ListOptions{Limit: podsPerPage, FieldSelector: strings.TrimSuffix("status.phase!=Succeeded,status.phase!=Failed,"+fields, ",")}
 	return kubeapi.List(ctx, options, kube.Typed.CoreV1().Pods(namespace).List, func(page *corev1.PodList) (pods []Pod) {
 		for i := range page.Items {
 			pods = append(pods, trimPod(&page.Items[i]))

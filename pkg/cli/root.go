@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"syscall"
@@ -28,6 +29,10 @@ import (
 // Main runs eksfix with the process's arguments, and returns its exit code.
 // A custom build passes checks to add to the standard ones.
 func Main(extra ...checks.Check) int {
+	if os.Getenv("GOGC") == "" {
+		// Nearly all that a scan decodes is garbage at once, and a CI runner is small.
+		debug.SetGCPercent(75)
+	}
 	// client-go would print its retries between the lines of a report.
 	klog.SetLogger(logr.Discard())
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)

@@ -186,6 +186,28 @@ func TestFaultsInAScan(t *testing.T) {
 	brokenGroup.exits(1).says("discovery failed for apps").finds(locked)
 }
 
+func TestManyStuckReleasesShareOneListOfPods(t *testing.T) {
+	admin := newUser(t)
+	admin.stuck(lab.Helm3, "pending-upgrade")
+	u, proxy := admin.proxied()
+	const cause = "1 pod of hook web-migrate cannot pull an image"
+	u.eventually(func() error {
+		if o := u.eksfix("scan", "helm-pending", stale); !strings.Contains(o.stdout, cause) {
+			return errors.New(o.String())
+		}
+		return nil
+	})
+	u.must(u.lab.Seed(u.Context(), lab.Fleet{Namespace: u.ns, Releases: 100, Revisions: 1}))
+	u.apply(fmt.Sprintf("{apiVersion: v1, kind: Pod, metadata: {name: crashing, namespace: $NS, labels: {app.kubernetes.io/name: app-25-0}}, spec: {containers: [{name: main, image: %s}]}}", lab.ImageCrashes))
+	u.kubectl("wait", "pod/crashing", "--for=jsonpath={.status.phase}=Running")
+	proxy.Requests()
+	o := u.eksfix("scan", "helm-pending", "helm-failed", stale).exits(1).says(cause)
+	lists := slices.DeleteFunc(proxy.Requests(), func(request string) bool { return !strings.Contains(request, "/pods") })
+	if len(lists) != 1 || strings.Count(o.stdout, "(crashing)") != 1 {
+		t.Fatalf("want one list of pods, and the crashing one under its own release alone, got %q:\n%s", lists, o)
+	}
+}
+
 func TestRequestCounts(t *testing.T) {
 	admin := newUser(t)
 	admin.stuck(lab.Helm3, "pending-upgrade")

@@ -62,11 +62,14 @@ func (l *Lab) Seed(ctx context.Context, f Fleet) error {
 			status = release.StatusDeployed
 		}
 		name := SeededRelease(number)
+		description := cmp.Or(map[release.Status]string{
+			release.StatusPendingUpgrade: "Preparing upgrade", release.StatusFailed: fmt.Sprintf("Upgrade %q failed: context deadline exceeded", name),
+		}[status], "Upgrade complete")
 		var packed bytes.Buffer
-		writer, _ := gzip.NewWriterLevel(&packed, gzip.BestSpeed)
+		writer, _ := gzip.NewWriterLevel(&packed, gzip.BestCompression)
 		if err := cmp.Or(json.NewEncoder(writer).Encode(release.Release{
 			Name: name, Namespace: f.Namespace, Version: revision, Manifest: seededManifest(name),
-			Info:  &release.Info{Status: status, LastDeployed: helmtime.Now(), Description: "Upgrade " + status.String()},
+			Info:  &release.Info{Status: status, LastDeployed: helmtime.Now(), Description: description},
 			Chart: &chart.Chart{Metadata: &chart.Metadata{Name: "app", Version: "1.0.0", APIVersion: "v2"}, Templates: []*chart.File{{Name: "templates/all.yaml", Data: padding}}},
 		}), writer.Close()); err != nil {
 			return err

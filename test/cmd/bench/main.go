@@ -23,7 +23,7 @@ const (
 	namespace           = "fleet"
 	releases, revisions = 1000, 10
 	// padding brings a record to about 28 KB.
-	padding     = 18_000
+	padding     = 19_500
 	nodes, pods = 200, 3000
 )
 
@@ -53,7 +53,7 @@ func bench() error {
 	defer l.Stop()
 	b := &run{Lab: l, eksfix: filepath.Join(lab.Root(), "bin", "kubectl-eksfix"), err: l.CreateNamespace(ctx, namespace)}
 	b.all(ctx)
-	fmt.Printf("\n| Measure | Result | Target | Met |\n|---|---|---|---|\n%s", b.rows.String())
+	fmt.Printf("\n| Measure | Result | Target |\n|---|---|---|\n%s", b.rows.String())
 	if b.err == nil && b.missed {
 		return errors.New("a target was missed")
 	}
@@ -78,7 +78,10 @@ func (b *run) step(what string, do func() error) {
 
 func (b *run) row(measure, target string, met bool, format string, args ...any) {
 	b.missed = b.missed || !met
-	fmt.Fprintf(&b.rows, "| %s | %s | %s | %s |\n", measure, fmt.Sprintf(format, args...), target, map[bool]string{true: "yes", false: "no"}[met])
+	if !met {
+		target += " (missed)"
+	}
+	fmt.Fprintf(&b.rows, "| %s | %s | %s |\n", measure, fmt.Sprintf(format, args...), target)
 }
 
 func (b *run) seed(ctx context.Context, f lab.Fleet) {
@@ -88,7 +91,7 @@ func (b *run) seed(ctx context.Context, f lab.Fleet) {
 
 // scan passes only if every check could look.
 func (b *run) scan(args ...string) usage {
-	return b.measure(3, b.eksfix, append([]string{"scan", "--stale-after=0s", "--fail-on=never"}, args...)...)
+	return b.measure(5, b.eksfix, append([]string{"scan", "--stale-after=0s", "--fail-on=never"}, args...)...)
 }
 
 func (b *run) all(ctx context.Context) {
@@ -105,9 +108,14 @@ func (b *run) all(ctx context.Context) {
 	tenth, fewRequests := b.scan(), b.unlockRequests()
 	b.seed(ctx, lab.Fleet{First: releases / 10, Releases: releases - releases/10, Revisions: revisions, Padding: padding})
 
-	helm := b.measure(3, lab.Helm3.Path(), "list", "-A", "--all", "--max", "0")
+	helm := b.measure(5, lab.Helm3.Path(), "list", "-A", "--all", "--max", "0")
 	locks, full := b.scan("helm-pending", "helm-failed"), b.scan()
 	b.row("`helm list -A --all --max 0`", "", true, "%s", helm)
+	b.step("Timing the server's list of records", func() error {
+		seconds, err := b.timeList(ctx)
+		b.row("The server's list of the records' metadata", "", true, "%.2f s", seconds)
+		return err
+	})
 	b.row("`scan helm-pending helm-failed`", "15 times faster, 100 MiB", helm.Seconds >= 15*locks.Seconds && locks.MiB <= 100, "%s; %.1f times faster", locks, helm.Seconds/locks.Seconds)
 	b.row("Full scan", "6 times faster, 200 MiB", helm.Seconds >= 6*full.Seconds && full.MiB <= 200, "%s; %.1f times faster", full, helm.Seconds/full.Seconds)
 	near, far := b.scanWithDelay(0), b.scanWithDelay(50*time.Millisecond)

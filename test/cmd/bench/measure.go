@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -11,6 +12,11 @@ import (
 	"strings"
 	"syscall"
 	"time"
+
+	"k8s.io/client-go/metadata"
+
+	"github.com/eksfix/eksfix/internal/helmrecord"
+	"github.com/eksfix/eksfix/pkg/state"
 )
 
 // usage is what one whole process took.
@@ -39,6 +45,21 @@ func (b *run) measure(runs int, program string, args ...string) (result usage) {
 		return nil
 	})
 	return result
+}
+
+// timeList is the floor under every scan: the median time of the list that it starts with.
+func (b *run) timeList(ctx context.Context) (float64, error) {
+	client, err := metadata.NewForConfig(b.Config)
+	var seconds []float64
+	for err == nil && len(seconds) < 5 {
+		started := time.Now()
+		_, err = helmrecord.List(ctx, &state.Kube{Metadata: client}, helmrecord.Secrets, "", "")
+		seconds = append(seconds, time.Since(started).Seconds())
+	}
+	if err != nil {
+		return 0, err
+	}
+	return slices.Sorted(slices.Values(seconds))[len(seconds)/2], nil
 }
 
 // measureChild runs in a fresh process, because Linux counts a parent's peak memory as its child's.

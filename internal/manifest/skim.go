@@ -9,22 +9,6 @@ import (
 	"github.com/eksfix/eksfix/pkg/state"
 )
 
-// Identities lists a manifest's objects as Parse does, without their details.
-func Identities(manifest string) ([]state.Object, error) {
-	var objects []state.Object
-	for source := range split(manifest) {
-		if object, plain := skim(source); plain {
-			objects = append(objects, object)
-			continue
-		}
-		asJSON, err := toJSON(source)
-		if err != nil || flatten(asJSON, func(doc document, _ []byte) { objects = append(objects, doc.entry().Object) }) != nil {
-			return objects, errUnreadable
-		}
-	}
-	return objects, nil
-}
-
 // skim reads the identity of a document in the usual block style, at a
 // fraction of a parser's cost. It gives up on anything else.
 //
@@ -35,6 +19,9 @@ func skim(source string) (object state.Object, plain bool) {
 	var metadata metadataSkimmer
 	seen := 0
 	for line := range strings.Lines(source) {
+		if line[0] == ' ' && section != "" && !isIdentity(section) {
+			continue
+		}
 		line = strings.TrimRight(line, " \r\n")
 		content := strings.TrimLeft(line, " ")
 		indent := len(line) - len(content)
@@ -46,7 +33,7 @@ func skim(source string) (object state.Object, plain bool) {
 			}
 		case indent > 0 || strings.HasPrefix(line, "- "):
 			// A scalar that goes on, or a document that is indented as a whole.
-			if section == "apiVersion" || section == "kind" || section == "metadata" || section == "" {
+			if isIdentity(section) || section == "" {
 				return object, false
 			}
 		default:
@@ -68,7 +55,7 @@ func skim(source string) (object state.Object, plain bool) {
 			default:
 				continue
 			}
-			if key != "apiVersion" && key != "kind" && key != "metadata" {
+			if !isIdentity(key) {
 				return object, false
 			}
 		}
@@ -79,11 +66,15 @@ func skim(source string) (object state.Object, plain bool) {
 		Group: strings.Clone(kind.Group), Version: strings.Clone(kind.Version), Kind: strings.Clone(object.Kind),
 		Namespace: strings.Clone(object.Namespace), Name: strings.Clone(object.Name),
 	}
-	return object, seen == 111 && apiVersion != "" && object.Kind != "" && object.Name != "" && !strings.ContainsAny(source, "\u0085\u2028\u2029") && loneReturns(source) == 0
+	return object, seen == 111 && apiVersion != "" && object.Kind != "" && object.Name != "" && !hasOddBreaks(source)
 }
 
-func loneReturns(source string) int {
-	return strings.Count(source, "\r") - strings.Count(source, "\r\n")
+func isIdentity(key string) bool { return key == "apiVersion" || key == "kind" || key == "metadata" }
+
+// hasOddBreaks looks for the other things that YAML takes for the end of a line.
+func hasOddBreaks(source string) bool {
+	return strings.Contains(source, "\u0085") || strings.Contains(source, "\u2028") || strings.Contains(source, "\u2029") ||
+		strings.Count(source, "\r") != strings.Count(source, "\r\n")
 }
 
 // metadataSkimmer accepts only lines that are whole in themselves, so that none can be part of another.
