@@ -53,6 +53,8 @@ var untidy = map[string]func(string) string{
 		encoded, _ := json.Marshal(map[string]string{"level": "error", "msg": log, "token": "hunter2"})
 		return string(encoded)
 	},
+	"no-break spaces":          func(log string) string { return strings.ReplaceAll(log, " ", "\u00a0") },
+	"carriage returns":         func(log string) string { return "50%\r" + strings.ReplaceAll(log, "\n", "\r") },
 	"wrapped in mid-word":      wrapped,
 	"wrapped under timestamps": func(log string) string { return prefixed("[10:11:12] ")(wrapped(log)) },
 	"deep in one long line": func(log string) string {

@@ -51,6 +51,10 @@ var escapedEscapes = []string{`\u001b`, `\u001B`, `\x1b`, `\033`}
 
 // unescape drops colour codes and control characters, and undoes JSON's and Python's escapes.
 func unescape(out, in []byte) []byte {
+	// Chat and web pages paste their spaces as no-break ones.
+	if noBreak := []byte("\u00a0"); bytes.Contains(in, noBreak) {
+		in = bytes.ReplaceAll(in, noBreak, []byte(" "))
+	}
 	for i := 0; i < len(in); {
 		plain := i
 		for i < len(in) && in[i] >= ' ' && in[i] != '\\' {
@@ -62,6 +66,11 @@ func unescape(out, in []byte) []byte {
 		switch c := in[i]; c {
 		case '\n', '\t':
 			out, i = append(out, c), i+1
+		case '\r':
+			// A progress bar starts over this way. It ends a message, but no line that an editor would count.
+			if i++; i < len(in) && in[i] != '\r' && in[i] != '\n' {
+				out = append(out, innerBreak)
+			}
 		case '\x1b':
 			i += 1 + colourLength(in[i+1:])
 		case '\\':
