@@ -45,11 +45,14 @@ func (s *State) Snapshot(inputs ...Input) *Snapshot {
 func ReadSnapshot(content []byte) (*Snapshot, error) {
 	var snapshot Snapshot
 	err := json.Unmarshal(content, &snapshot)
+	syntax, malformed := errors.AsType[*json.SyntaxError](err)
 	switch looksLikeOne := bytes.Contains(content[:min(len(content), 200)], []byte(snapshotFormat)); {
 	case snapshot.Format != snapshotFormat && !looksLikeOne:
 		return nil, errors.New("it is not an eksfix snapshot. Make one with the snapshot command")
 	case snapshot.Version > snapshotVersion:
 		return nil, fmt.Errorf("it has format version %d, and this eksfix reads up to %d. Upgrade eksfix", snapshot.Version, snapshotVersion)
+	case malformed && syntax.Offset < int64(len(content)):
+		return nil, fmt.Errorf("it is damaged: its JSON goes wrong on line %d. Copy it again, with nothing added, or make a new one", 1+bytes.Count(content[:syntax.Offset], []byte("\n")))
 	case err != nil, snapshot.Version < 1, snapshot.Time.IsZero(), len(snapshot.Sources) == 0:
 		return nil, errors.New("it is cut short or damaged. Copy it again, or make a new one")
 	}
