@@ -39,6 +39,9 @@ var capacitySignatures = []Signature{{
 	Near:    []string{"node group", "eks", "karpenter", "nodeclaim", "auto scaling"}, Subjects: nodegroupSubjects,
 	Summary: "EC2 has no instance to give, or the account's quota is used up",
 }, {
+	Phrases: []string{"failed to assign an IP address to container", "InsufficientFreeAddressesInSubnet", "InsufficientCidrBlocks"}, Strength: Symptom,
+	Summary: "The VPC CNI has no address for a pod: its subnet is full, or its node holds all the addresses that it can",
+}, {
 	Phrases: []string{"EKS Add-On ... last state: 'DEGRADED'", "InsufficientNumberOfReplicas"}, Strength: Symptom,
 	Summary: "An add-on's pods are not ready, most often because they have no node",
 }}
@@ -52,7 +55,7 @@ var standbySignatures = []Signature{{
 }}
 
 var suspendedSignatures = []Signature{{
-	Phrases:  []string{"Launch process is suspended", "Terminate process is suspended", "processes are suspended", "SuspendedProcesses ... ProcessName Launch", "SuspendedProcesses ... ProcessName Terminate", "suspended processes: Launch", "suspended processes: Terminate"},
+	Phrases:  []string{"Launch process is suspended", "Terminate process is suspended", "process Launch is suspended", "process Terminate is suspended", "processes are suspended", "SuspendedProcesses ... ProcessName Launch", "SuspendedProcesses ... ProcessName Terminate", "suspended processes: Launch", "suspended processes: Terminate"},
 	Subjects: groupSubjects, Summary: "A group's Launch or Terminate process is suspended",
 }}
 
@@ -68,6 +71,9 @@ var lambdaSignatures = []Signature{{
 }, {
 	Phrases: []string{"TooManyRequestsException ... Rate Exceeded"}, Near: providerWords, Next: scanAccount,
 	Summary: "Lambda throttled CDK's provider: the account's concurrency is used up",
+}, {
+	Phrases: []string{"Message returned: Rate Exceeded"}, Near: []string{"invokeFunction", "AWSCDK-EKS", "awscdkawseks"}, Unless: []string{"ThrottlingException"}, Strength: Symptom, Next: scanAccount,
+	Summary: "CDK's provider was throttled: by Lambda, if the account's concurrency is used up, or by an API that it calls",
 }, {
 	Phrases: []string{"Waiter has timed out"}, Near: []string{"custom resource", "Message returned", "Custom::", "waitUntilFunctionActive"}, Strength: Symptom, Next: scanAccount,
 	Summary: "CDK's provider could not invoke its handler. That is usually Lambda throttling in a new account, though an inactive function gives the same message",
@@ -100,8 +106,11 @@ var stackSignatures = []Signature{{
 	Phrases:  []string{"ROLLBACK_FAILED state and can not be updated", "ROLLBACK_COMPLETE state and can not be updated", "UPDATE_ROLLBACK_FAILED"},
 	Strength: Echo, Subjects: stackSubjects, Next: scanStack, Summary: "The stack is stuck after a rollback, and takes no update",
 }, {
-	Phrases: []string{"CREATE_FAILED", "UPDATE_FAILED", "DELETE_FAILED", "ROLLBACK_COMPLETE", "waiter state transitioned to Failure", "failed waiting for successful resource state"},
-	Near:    []string{"AWSCDK-EKS", "AWS::EKS::", "eksctl-"}, Unless: chartTrouble,
+	Phrases: []string{
+		"CREATE_FAILED", "UPDATE_FAILED", "DELETE_FAILED", "ROLLBACK_COMPLETE", "waiter state transitioned to Failure", "failed waiting for successful resource state",
+		"ROLLBACK_IN_PROGRESS ... while waiting for CloudFormation stack", "did not receive a response from your Custom Resource", "Custom Resource failed to stabilize in expected time",
+	},
+	Near: []string{"AWSCDK-EKS", "AWS::EKS::", "eksctl-", "failed to create cluster", "stack named Eks", "EksStack", "eks-blueprint"}, Unless: chartTrouble,
 	Strength: Echo, Subjects: stackSubjects, Next: scanStack, Summary: "The cluster's stack failed; its first failed event says on what",
 }}
 

@@ -138,6 +138,9 @@ var ownershipSignatures = []Signature{{
 	Phrases: []string{"customresourcedefinitions.apiextensions.k8s.io ... already exists"}, Subjects: []string{`apiextensions\.k8s\.io "` + aName + `"`},
 	Summary: "Two deploys raced to create one CRD",
 }, {
+	Phrases: []string{"is part of applications", "is part of a different application"}, Near: []string{"SharedResourceWarning", "Shared resource found", "argocd"},
+	Subjects: []string{`\b[A-Z]\w+/` + aName + ` is part of`}, Summary: "Two Argo CD applications render the same object",
+}, {
 	Phrases: []string{"conflict occurred while applying object"}, Subjects: []string{`applying object (?:` + aNamespace + `?/)?` + aName + ` \S*, Kind=(?P<kind>\w+)`},
 	Summary: "Another field manager holds a field that Helm 4's server-side apply wants",
 }, {
