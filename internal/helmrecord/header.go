@@ -105,7 +105,8 @@ func wroteRecord(entry metav1.ManagedFieldsEntry) bool {
 	return bytes.Contains(fields, []byte(`"f:release"`)) || bytes.Contains(fields, []byte(`"f:owner"`))
 }
 
-func compareHeaders(a, b Header) int {
+// Compare orders headers by namespace, release and revision.
+func Compare(a, b Header) int {
 	return cmp.Or(cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Release, b.Release),
 		cmp.Compare(a.Revision, b.Revision), cmp.Compare(a.Name, b.Name))
 }

@@ -22,6 +22,12 @@ type Stored struct {
 // List returns the headers of the records in a namespace ("" for all), of one
 // release if named, ordered by namespace, release and revision.
 func List(ctx context.Context, kube *state.Kube, driver Driver, namespace, release string) ([]Header, error) {
+	return ListPages(ctx, kube, driver, namespace, release, func([]Header) {})
+}
+
+// ListPages is List that also shows each page as it arrives, in the server's order.
+// Pages come again if the list has to start over.
+func ListPages(ctx context.Context, kube *state.Kube, driver Driver, namespace, release string, show func([]Header)) ([]Header, error) {
 	options := metav1.ListOptions{LabelSelector: "owner=helm"}
 	if release != "" {
 		options.LabelSelector += ",name=" + release
@@ -33,9 +39,10 @@ func List(ctx context.Context, kube *state.Kube, driver Driver, namespace, relea
 				found = append(found, header)
 			}
 		}
+		show(found)
 		return found
 	})
-	slices.SortFunc(headers, compareHeaders)
+	slices.SortFunc(headers, Compare)
 	return headers, err
 }
 

@@ -15,10 +15,10 @@ import (
 
 // HelmIndex lists the releases in scope from their records' metadata alone.
 var HelmIndex = &state.Source[[]Release]{
-	Name:        "helm-index",
-	Permissions: helmrecord.Permissions("list"),
-	Fetch: func(ctx context.Context, clients state.Clients, st *state.State) ([]Release, error) {
-		return ListReleases(ctx, clients, st.Scope)
+	Name:  "helm-index",
+	Needs: []state.Input{helmListing},
+	Fetch: func(_ context.Context, _ state.Clients, st *state.State) ([]Release, error) {
+		return helmListing.Value(st).wait()
 	},
 }
 
@@ -51,6 +51,10 @@ func (r Release) Latest() helmrecord.Header { return r.History[len(r.History)-1]
 // both, because the person scanning may not share the pipeline's environment;
 // a release found in both is taken from Secrets, as Helm would.
 func ListReleases(ctx context.Context, clients state.Clients, scope state.Scope) ([]Release, error) {
+	return listReleases(ctx, clients, scope, func([]helmrecord.Header) {})
+}
+
+func listReleases(ctx context.Context, clients state.Clients, scope state.Scope, showPage func([]helmrecord.Header)) ([]Release, error) {
 	kube, err := clients.Kube(ctx)
 	if err != nil {
 		return nil, err
@@ -64,7 +68,7 @@ func ListReleases(ctx context.Context, clients state.Clients, scope state.Scope)
 		err     error
 	}
 	listings := kubeapi.Each(drivers, func(driver helmrecord.Driver) (l listing) {
-		l.headers, l.err = helmrecord.List(ctx, kube, driver, scope.Namespace, scope.Release)
+		l.headers, l.err = helmrecord.ListPages(ctx, kube, driver, scope.Namespace, scope.Release, showPage)
 		return l
 	})
 	var releases []Release

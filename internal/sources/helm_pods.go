@@ -63,14 +63,12 @@ func (f *podFinder) releasePods(ctx context.Context, revision Revision) (pods []
 	}
 	for _, a := range kubeapi.Each(queries, func(q query) (a answer) {
 		var found []ReleasePod
-		found, a.err = f.podsOf(ctx, cmp.Or(q.Namespace, revision.Namespace), q.Entry)
+		found, a.err = f.podsOf(ctx, cmp.Or(q.Namespace, revision.Namespace), q.Entry, q.hook == "")
 		for _, pod := range found {
 			if pod.Hook = q.hook; pod.Hook != "" && pod.Fault == NotReady {
 				pod.Fault, pod.Detail = "", ""
 			}
-			if pod.Hook != "" || pod.Fault != "" {
-				a.pods = append(a.pods, pod)
-			}
+			a.pods = append(a.pods, pod)
 		}
 		return a
 	}) {

@@ -16,8 +16,7 @@ import (
 // failed or unreadable.
 var HelmTroubles = &state.Source[[]Trouble]{
 	Name:        "helm-troubles",
-	Needs:       []state.Input{HelmIndex},
-	Uses:        []state.Input{APIs},
+	Needs:       []state.Input{HelmIndex, troublesHeadStart},
 	Permissions: troublePermissions,
 	Fetch:       fetchHelmTroubles,
 }
@@ -45,27 +44,25 @@ type Trouble struct {
 	Holders
 }
 
-func fetchHelmTroubles(ctx context.Context, clients state.Clients, st *state.State) ([]Trouble, error) {
-	kube, err := clients.Kube(ctx)
-	if err != nil {
-		return nil, err
+func fetchHelmTroubles(ctx context.Context, _ state.Clients, st *state.State) ([]Trouble, error) {
+	start := troublesHeadStart.Value(st)
+	suspects := slices.DeleteFunc(slices.Clone(HelmIndex.Value(st)), func(r Release) bool { return !suspect(r) && st.Scope.Release == "" })
+	for _, r := range suspects {
+		start.pods.expect(ctx, r.ReleaseName)
 	}
-	// Without discovery every object counts as unknown, which plans treat with care.
-	served, _ := APIs.Get(st)
-
-	suspects := slices.DeleteFunc(slices.Clone(HelmIndex.Value(st)), func(r Release) bool {
-		latest := r.Latest()
-		settled := latest.Label == release.StatusDeployed || latest.Label == release.StatusUninstalled
-		return settled && !latest.Touched && st.Scope.Release == ""
-	})
-	inspector := newTroubleInspector(ctx, kube, served, st.Options, suspects...)
 	var troubles []Trouble
-	for _, trouble := range kubeapi.Each(suspects, func(r Release) *Trouble { return inspector.inspect(ctx, r) }) {
+	for _, trouble := range kubeapi.Each(suspects, func(r Release) *Trouble { return start.finish(ctx, r) }) {
 		if trouble != nil {
 			troubles = append(troubles, *trouble)
 		}
 	}
 	return troubles, nil
+}
+
+// suspect reports whether the metadata leaves room for trouble.
+func suspect(r Release) bool {
+	latest := r.Latest()
+	return latest.Touched || latest.Label != release.StatusDeployed && latest.Label != release.StatusUninstalled
 }
 
 type troubleInspector struct {
@@ -75,13 +72,18 @@ type troubleInspector struct {
 	pods    *podFinder
 }
 
-func newTroubleInspector(ctx context.Context, kube *state.Kube, served Served, options state.Options, expected ...Release) troubleInspector {
-	return troubleInspector{revisionReader{kube, served}, options, newHolderFinder(ctx, kube, served), newPodFinder(ctx, kube, expected)}
+func newTroubleInspector(ctx context.Context, kube *state.Kube, served Served, options state.Options) troubleInspector {
+	return troubleInspector{revisionReader{kube, served}, options, newHolderFinder(ctx, kube, served), newPodFinder(kube)}
 }
 
 func troubled(status release.Status) bool { return Locked(status) || status == release.StatusFailed }
 
 func (in troubleInspector) inspect(ctx context.Context, r Release) *Trouble {
+	return in.addSurroundings(ctx, in.readRecords(ctx, r))
+}
+
+// readRecords returns nil for a release that turns out to be sound.
+func (in troubleInspector) readRecords(ctx context.Context, r Release) *Trouble {
 	t := &Trouble{Release: r, Current: in.read(ctx, r.Latest(), func(revision *Revision, record *helmrecord.Record) {
 		if troubled(revision.Status) {
 			in.addDetail(revision, record)
@@ -90,13 +92,21 @@ func (in troubleInspector) inspect(ctx context.Context, r Release) *Trouble {
 	switch {
 	case t.Current.Gone && len(r.History) > 1:
 		r.History = r.History[:len(r.History)-1]
-		return in.inspect(ctx, r)
+		return in.readRecords(ctx, r)
 	case t.Current.Corrupt != "" || t.Current.Unread != "":
 		return t
 	case !troubled(t.Current.Status):
 		return nil
 	}
 	in.readEarlier(ctx, t)
+	return t
+}
+
+// addSurroundings adds what the cluster shows of a release whose latest record could be read.
+func (in troubleInspector) addSurroundings(ctx context.Context, t *Trouble) *Trouble {
+	if t == nil || !troubled(t.Current.Status) {
+		return t
+	}
 	t.Live = LookUp(ctx, in.kube, in.served, in.objectsInQuestion(t))
 	t.Pods, t.PodsUnread = in.pods.releasePods(ctx, t.Current)
 	if Locked(t.Current.Status) {

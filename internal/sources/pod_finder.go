@@ -2,13 +2,12 @@ package sources
 
 import (
 	"context"
-	"maps"
-	"slices"
 	"sync"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/eksfix/eksfix/internal/kubeapi"
 	"github.com/eksfix/eksfix/internal/manifest"
@@ -18,6 +17,9 @@ import (
 // podFinder finds the pods of workloads.
 type podFinder struct {
 	kube *state.Kube
+	// expected holds the releases that will ask, by namespace.
+	expected map[string]sets.Set[string]
+	listing  chan struct{}
 	// listed holds the namespaces that are read whole.
 	listed map[string]func() ([]labelledPod, error)
 }
@@ -25,20 +27,31 @@ type podFinder struct {
 // mostAskedSingly is how many releases in a namespace may ask by selector. The server reads all its pods for each question.
 const mostAskedSingly = 3
 
-// newPodFinder starts to read the namespaces that many of the releases are in.
-func newPodFinder(ctx context.Context, kube *state.Kube, releases []Release) *podFinder {
-	f := &podFinder{kube: kube, listed: map[string]func() ([]labelledPod, error){}}
-	counts := map[string]int{}
-	for _, r := range releases {
-		if counts[r.Namespace]++; counts[r.Namespace] == mostAskedSingly+1 {
-			f.listed[r.Namespace] = sync.OnceValues(func() ([]labelledPod, error) { return f.list(ctx, r.Namespace, metav1.ListOptions{}) })
-		}
+// mostListedAtOnce bounds the pages of whole pods that are in memory.
+const mostListedAtOnce = 8
+
+func newPodFinder(kube *state.Kube) *podFinder {
+	return &podFinder{
+		kube: kube, expected: map[string]sets.Set[string]{},
+		listed: map[string]func() ([]labelledPod, error){}, listing: make(chan struct{}, mostListedAtOnce),
 	}
-	go kubeapi.Each(slices.Collect(maps.Values(f.listed)), func(list func() ([]labelledPod, error)) error {
-		_, err := list()
-		return err
+}
+
+// expect starts to read a namespace once many releases are in it. All calls come before the first podsOf.
+func (f *podFinder) expect(ctx context.Context, r ReleaseName) {
+	if f.listed[r.Namespace] != nil {
+		return
+	}
+	if f.expected[r.Namespace] = sets.New(r.Name).Union(f.expected[r.Namespace]); f.expected[r.Namespace].Len() <= mostAskedSingly {
+		return
+	}
+	list := sync.OnceValues(func() ([]labelledPod, error) {
+		f.listing <- struct{}{}
+		defer func() { <-f.listing }()
+		return f.list(ctx, r.Namespace, metav1.ListOptions{})
 	})
-	return f
+	f.listed[r.Namespace] = list
+	go list() //nolint:errcheck // podsOf gets the same answer.
 }
 
 type labelledPod struct {
@@ -46,7 +59,7 @@ type labelledPod struct {
 	labels labels.Set
 }
 
-func (f *podFinder) podsOf(ctx context.Context, namespace string, workload manifest.Entry) (found []ReleasePod, err error) {
+func (f *podFinder) podsOf(ctx context.Context, namespace string, workload manifest.Entry, faultyOnly bool) (found []ReleasePod, err error) {
 	selector, err := labels.Parse(workload.PodSelector)
 	if err != nil {
 		return nil, err
@@ -60,8 +73,8 @@ func (f *podFinder) podsOf(ctx context.Context, namespace string, workload manif
 	default:
 		pods, err = f.list(ctx, namespace, metav1.ListOptions{LabelSelector: workload.PodSelector})
 	}
-	for _, pod := range pods {
-		if selector.Matches(pod.labels) && (workload.PodSelector != "" || pod.Name == workload.Name) {
+	for i := range pods {
+		if pod := &pods[i]; (pod.Fault != "" || !faultyOnly) && selector.Matches(pod.labels) && (workload.PodSelector != "" || pod.Name == workload.Name) {
 			found = append(found, pod.ReleasePod)
 		}
 	}

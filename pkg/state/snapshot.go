@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 )
 
@@ -32,10 +33,12 @@ type SavedSource struct {
 	Failure *Failure        `json:"failure,omitempty"`
 }
 
+func lasting(inputs []Input) []Input { return slices.DeleteFunc(closure(inputs), Input.transient) }
+
 // Snapshot saves the inputs, and all that they rest on.
 func (s *State) Snapshot(inputs ...Input) *Snapshot {
 	snapshot := &Snapshot{snapshotFormat, snapshotVersion, s.Now, s.Cluster, s.Scope, map[string]SavedSource{}}
-	for _, input := range closure(inputs) {
+	for _, input := range lasting(inputs) {
 		snapshot.Sources[input.name()] = input.save(s)
 	}
 	return snapshot
@@ -62,7 +65,7 @@ func ReadSnapshot(content []byte) (*Snapshot, error) {
 // Restore gives the inputs, and all that they rest on, what the snapshot holds of them.
 func (s *State) Restore(snapshot *Snapshot, inputs ...Input) {
 	s.Now, s.Cluster = snapshot.Time, snapshot.Cluster
-	for _, input := range closure(inputs) {
+	for _, input := range lasting(inputs) {
 		if saved, found := snapshot.Sources[input.name()]; found {
 			input.restore(s, saved)
 		} else if !s.has(input.name()) {

@@ -12,6 +12,8 @@ type Source[T any] struct {
 	Name string
 	// Version is that of the value in a snapshot; zero means 1. Adding a field needs no new one.
 	Version int
+	// Transient marks a value that only other sources use. It may be of any type, and snapshots leave it out.
+	Transient bool
 	// Needs are fetched first. If one fails, this source fails likewise.
 	Needs []Input
 	// Uses are fetched first too, but Fetch copes with their failure.
@@ -24,6 +26,7 @@ type Source[T any] struct {
 // Input is a *Source of any type.
 type Input interface {
 	name() string
+	transient() bool
 	inputs() []Input
 	permissions() []Permission
 	collect(ctx context.Context, clients Clients, st *State)
@@ -82,6 +85,7 @@ func (s *Source[T]) Value(st *State) T {
 func (s *Source[T]) Set(st *State, value T) { st.store(s.Name, result{value: value}) }
 
 func (s *Source[T]) name() string              { return s.Name }
+func (s *Source[T]) transient() bool           { return s.Transient }
 func (s *Source[T]) permissions() []Permission { return s.Permissions }
 func (s *Source[T]) inputs() []Input           { return slices.Concat(s.Needs, s.Uses) }
 
