@@ -7,7 +7,7 @@ import (
 	"sync"
 )
 
-// A Source reads one kind of fact. Its value is plain data and holds no secret.
+// A Source reads one kind of fact. Unless Transient, its value is plain data and holds no secret.
 type Source[T any] struct {
 	Name string
 	// Version is that of the value in a snapshot; zero means 1. Adding a field needs no new one.
