@@ -227,6 +227,21 @@ func TestAutoscalers(t *testing.T) {
 	u.scan().exits(0).finds()
 }
 
+func TestKarpenter(t *testing.T) {
+	u := onEKS(t)
+	u.nodegroup(cloud.GroupSpec{Name: "system", Max: 2})
+	u.workload("karpenter", 1, "")
+	u.podsAre(0, 1)
+	u.scan().exits(1).says("Karpenter", "cannot add nodes until it has one to run on")
+	u.fix("capacity/cluster").exits(0).results("scale-up fixed")
+	u.podsAre(1, 0)
+	u.scan().exits(0).finds()
+
+	u.workload("job", 1, "nodeSelector: {karpenter.sh/nodepool: batch}")
+	u.podsAre(1, 1)
+	u.scan().exits(1).says("Karpenter is running, but has not added a node").lacks(`"scale-up"`)
+}
+
 func TestUnusableNodesAndUnrelatedFaults(t *testing.T) {
 	t.Parallel()
 	u := ownCluster(t, "plain")

@@ -90,6 +90,39 @@ func TestPreflightReportsEverythingAtOnce(t *testing.T) {
 	u.must(web.Deploy(good))
 }
 
+func TestPreflightNamesTheToolThatManagesAnObject(t *testing.T) {
+	u := newUser(t)
+	u.kubectl("create", "configmap", "argo")
+	u.kubectl("annotate", "configmap", "argo", "argocd.argoproj.io/tracking-id=shop:/ConfigMap:"+u.ns+"/argo")
+	u.kubectl("create", "configmap", "addon", "--from-literal=a=b", "--field-manager=eks")
+	for name, tool := range map[string]string{"argo": "Argo CD", "addon": "an EKS add-on"} {
+		u.eksfix("preflight", name, lab.AppChart, "--set=replicas=0").exits(1).says("managed by "+tool, "leave it out of the chart")
+	}
+}
+
+func TestACRDsDirectoryIsNoConflict(t *testing.T) {
+	forEachHelm(t, func(u *user, helm lab.Helm) {
+		chart := u.TempDir()
+		u.must(os.Mkdir(filepath.Join(chart, "crds"), 0o700))
+		u.must(os.WriteFile(filepath.Join(chart, "Chart.yaml"), []byte("{apiVersion: v2, name: gadgets, version: 1.0.0}"), 0o600))
+		u.must(os.WriteFile(filepath.Join(chart, "crds", "gadgets.yaml"), fmt.Appendf(nil, `apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: gadgets.%[1]s}
+spec:
+  group: %[1]s
+  scope: Namespaced
+  names: {plural: gadgets, kind: Gadget}
+  versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]
+`, u.group()), 0o600))
+		for _, name := range []string{"first", "second"} {
+			u.eksfix("preflight", name, chart, "-o", "json").exits(0).finds()
+			u.run(u.command(helm.Path(), "install", name, chart, "-n", u.ns)).exits(0)
+			u.kubectl("get", "crd", "gadgets."+u.group())
+		}
+		u.eksfix("scan", "ownership", "-o", "json").exits(0).finds()
+	})
+}
+
 func TestPreflightInputs(t *testing.T) {
 	u := newUser(t)
 	u.kubectl("create", "configmap", "web")
